@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.18)
+project(casemill VERSION 1.0.0 DESCRIPTION "Process mining for event logs of any size" LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+option(CASEMILL_TESTS "Build the tests" OFF)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla)
+
+find_package(MPI REQUIRED COMPONENTS C)
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "casemill needs parallel HDF5 (libhdf5-openmpi-dev)")
+endif()
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET expat jansson libxxhash libzstd zlib)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
+
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER engine_sources EXCLUDE REGEX "/src/cli/|/node_modules/")
+add_library(casemill_engine STATIC ${engine_sources})
+target_include_directories(casemill_engine PUBLIC include src)
+target_compile_definitions(casemill_engine PUBLIC _GNU_SOURCE CM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(casemill_engine PUBLIC MPI::MPI_C HDF5::HDF5 PkgConfig::LIBRARIES ${CSV_LIBRARY}
+                                             ${UNISTRING_LIBRARY} m)
+
+if(CASEMILL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,51 @@
+/* Numbers distinct byte strings from 0, in order of arrival. It owns copies of them. Zeroed is empty. */
+#pragma once
+
+#include "base/buffer.h"
+
+#define CM_NO_ID UINT32_MAX
+
+typedef struct {
+    uint32_t hash, id_plus_one;
+} cm_dictionary_slot;
+
+typedef struct {
+    cm_buffer bytes;
+    size_t *ends; /* where each entry ends in `bytes` */
+    size_t count, capacity;
+    cm_dictionary_slot *slots;
+    size_t slot_count;
+} cm_dictionary;
+
+/* The id of `text`, or CM_NO_ID. */
+uint32_t cm_dictionary_find(const cm_dictionary *dictionary, cm_text text);
+
+/* The id of `text`, which is added if it is new. CM_NO_ID on failure. */
+uint32_t cm_dictionary_add(cm_dictionary *dictionary, cm_text text, cm_error *err);
+
+/* The same for callers that have cm_hash(text) already, and so can prefetch its slot. */
+uint32_t cm_dictionary_add_hashed(cm_dictionary *dictionary, cm_text text, uint64_t hash, cm_error *err);
+
+static inline void cm_dictionary_prefetch(const cm_dictionary *dictionary, uint64_t hash)
+{
+    if (dictionary->slots)
+        __builtin_prefetch(&dictionary->slots[hash & (dictionary->slot_count - 1)]);
+}
+
+/* Padded, and valid until the next addition. */
+static inline cm_text cm_dictionary_text(const cm_dictionary *dictionary, size_t id)
+{
+    size_t begin = id ? dictionary->ends[id - 1] : 0;
+    return (cm_text){dictionary->bytes.bytes + begin, dictionary->ends[id] - begin};
+}
+
+/* Forgets the entries from `count` on. */
+void cm_dictionary_truncate(cm_dictionary *dictionary, size_t count);
+
+/* The ids in bytewise order of their texts. Release the array with free(). */
+uint32_t *cm_dictionary_sorted_ids(const cm_dictionary *dictionary, cm_error *err);
+
+/* Bytes of memory held. */
+size_t cm_dictionary_size(const cm_dictionary *dictionary);
+
+void cm_dictionary_free(cm_dictionary *dictionary);

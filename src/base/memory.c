@@ -1,0 +1,74 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE (2 * CM_MIB)
+
+static void *out_of_memory(cm_error *err)
+{
+    cm_error_set(err, CM_FAILED, "out of memory; try a lower --memory, which spills sooner, or more nodes");
+    return NULL;
+}
+
+void *cm_allocate(size_t count, size_t item_size, cm_error *err)
+{
+    void *items = calloc(CM_MAX(count, 1), item_size);
+    return items ? items : out_of_memory(err);
+}
+
+char *cm_format(cm_error *err, const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return length >= 0 ? text : out_of_memory(err);
+}
+
+bool cm_grow(void *items, size_t *capacity, size_t needed, size_t item_size, cm_error *err)
+{
+    void *old;
+    memcpy(&old, items, sizeof old);
+    size_t wanted = CM_MAX(needed, *capacity + *capacity / 2 + 8);
+    void *grown = reallocarray(old, wanted, item_size);
+    if (!grown)
+        return out_of_memory(err);
+    memcpy(items, &grown, sizeof grown);
+    *capacity = wanted;
+    return true;
+}
+
+static size_t whole_pages(size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    return (CM_MAX(size, 1) + page - 1) / page * page;
+}
+
+void *cm_map(size_t size, cm_error *err)
+{
+    size = whole_pages(size);
+    size_t slack = size >= HUGE_PAGE ? HUGE_PAGE : 0;
+    char *raw = mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (raw == MAP_FAILED)
+        return out_of_memory(err);
+    if (!slack)
+        return raw;
+    /* Huge pages need an aligned address, so trim the slack around one. */
+    size_t lead = -(uintptr_t)raw % HUGE_PAGE;
+    if (lead)
+        munmap(raw, lead);
+    munmap(raw + lead + size, slack - lead);
+    madvise(raw + lead, size, MADV_HUGEPAGE);
+    return raw + lead;
+}
+
+void cm_unmap(void *memory, size_t size)
+{
+    if (memory)
+        munmap(memory, whole_pages(size));
+}

@@ -1,0 +1,23 @@
+/* Allocation that reports its failure. */
+#pragma once
+
+#include "base/bits.h"
+#include "base/error.h"
+
+/* A zeroed array, never NULL on success, even for no items. Release it with free(). */
+void *cm_allocate(size_t count, size_t item_size, cm_error *err);
+
+/* A NUL-terminated string, formatted. Release it with free(). */
+char *cm_format(cm_error *err, const char *format, ...) CM_PRINTF(2);
+
+/* What CM_RESERVE calls when the array is too small. `items` is the address of the array's pointer. */
+bool cm_grow(void *items, size_t *capacity, size_t needed, size_t item_size, cm_error *err);
+
+/* Makes room for `needed` items in a malloc'd (or NULL) array. New items are not zeroed. */
+#define CM_RESERVE(items, capacity, needed, err) \
+    ((needed) <= (capacity) || cm_grow(&(items), &(capacity), needed, sizeof *(items), err))
+
+/* Zeroed memory straight from the system, on huge pages where the size allows. It is for the large arrays of
+ * the hot path, whose page faults would cost more than their work. Release it with cm_unmap and its size. */
+void *cm_map(size_t size, cm_error *err);
+void cm_unmap(void *memory, size_t size);

@@ -1,0 +1,19 @@
+/* Counted variants as plain arrays: all that the miners and the checker know of a log. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef struct {
+    const uint32_t *steps; /* activity ids */
+    size_t length;
+    uint64_t cases;
+} cm_variant;
+
+/* A view. Activities are numbered in bytewise order of their names. */
+typedef struct {
+    const cm_text *activities;
+    size_t activity_count;
+    const cm_variant *variants;
+    size_t variant_count;
+} cm_variant_log;

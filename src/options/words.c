@@ -1,0 +1,25 @@
+#include "options/words.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+bool cm_words_add(cm_words *words, const char *word, cm_error *err)
+{
+    /* The capacity is not stored: it is the count rounded up to a power of two. */
+    size_t capacity = words->count ? cm_power_of_two_at_least(words->count) : 0;
+    if (words->count == capacity && !cm_grow(&words->items, &capacity, 2 * capacity + 1, sizeof(char *), err))
+        return false;
+    char *copy = cm_format(err, "%s", word);
+    if (copy)
+        words->items[words->count++] = copy;
+    return copy != NULL;
+}
+
+void cm_words_free(cm_words *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        free(words->items[i]);
+    free(words->items);
+    *words = (cm_words){0};
+}

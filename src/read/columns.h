@@ -1,0 +1,43 @@
+/* Which columns of a file play which part: as the options name them, or by the usual headers. */
+#pragma once
+
+#include "options/options.h"
+#include "read/header.h"
+
+typedef enum {
+    CM_ROLE_CASE,
+    CM_ROLE_ACTIVITY,
+    CM_ROLE_TIME,
+    CM_ROLE_END_TIME,
+    CM_ROLE_RESOURCE,
+    CM_ROLE_ORDER,
+    CM_ROLE_LIFECYCLE,
+    CM_ROLE_INSTANCE,
+    CM_ROLE_COUNT
+} cm_role;
+
+#define CM_MAX_KEY_COLUMNS 16
+
+typedef struct {
+    uint32_t count; /* 0: no column plays this part */
+    uint32_t columns[CM_MAX_KEY_COLUMNS];
+    bool guessed;
+} cm_role_columns;
+
+typedef struct {
+    cm_role_columns roles[CM_ROLE_COUNT];
+    bool own_export; /* casemill wrote it (its last column is casemill:order), so texts may carry a guard */
+} cm_columns;
+
+/* Finds a COL: a header name, with letter case and surrounding blanks ignored, or a position from 1. The
+ * error names `path` and `option` (such as "--case") and lists the header. */
+bool cm_column_find(const cm_header *header, const char *name, const char *option, const char *path,
+                    uint32_t *column, cm_error *err);
+
+/* Gives every role its columns. Only the first `own_count` columns are the file's own and may be guessed;
+ * joined ones follow. Case and activity are needed, and so is a time, unless --no-time or `time_optional`. */
+bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_options *options,
+                        const char *path, bool time_optional, cm_columns *columns, cm_error *err);
+
+/* The option that names a role's column, without its dashes: "case", "end-time"; "instance" has no option. */
+const char *cm_role_option(cm_role role);

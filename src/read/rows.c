@@ -1,0 +1,52 @@
+#include "read/rows.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+cm_rows *cm_rows_new(size_t column_count, cm_error *err)
+{
+    cm_rows *rows = cm_allocate(1, sizeof *rows, err);
+    if (!rows)
+        return NULL;
+    rows->column_count = column_count;
+    rows->columns = cm_allocate(column_count, sizeof(cm_text *), err);
+    rows->used = cm_allocate(column_count, sizeof *rows->used, err);
+    if (rows->columns && rows->used)
+        return rows;
+    cm_rows_free(rows);
+    return NULL;
+}
+
+bool cm_rows_use(cm_rows *rows, size_t column, cm_error *err)
+{
+    if (rows->columns[column])
+        return true;
+    rows->columns[column] = cm_allocate(CM_BATCH_ROWS, sizeof(cm_text), err);
+    if (!rows->columns[column])
+        return false;
+    for (size_t row = 0; row < CM_BATCH_ROWS; row++)
+        rows->columns[column][row] = cm_empty_cell();
+    size_t at = rows->used_count++;
+    for (; at > 0 && rows->used[at - 1] > column; at--)
+        rows->used[at] = rows->used[at - 1];
+    rows->used[at] = (uint32_t)column;
+    return true;
+}
+
+void cm_rows_free(cm_rows *rows)
+{
+    if (!rows)
+        return;
+    for (size_t i = 0; i < rows->used_count; i++)
+        free(rows->columns[rows->used[i]]);
+    free(rows->columns);
+    free(rows->used);
+    free(rows);
+}
+
+cm_text cm_empty_cell(void)
+{
+    static const char padding[CM_PADDING];
+    return (cm_text){padding, 0};
+}

@@ -1,0 +1,47 @@
+/* A batch of rows as columns of text: what every source delivers. */
+#pragma once
+
+#include "base/error.h"
+#include "log/event.h"
+
+#define CM_BATCH_ROWS 256
+
+typedef enum {
+    CM_ROW_WHOLE,
+    CM_ROW_SHORT, /* it ends before a column in use; the missing cells are empty */
+    CM_ROW_LONG,  /* it has text beyond the header's columns */
+} cm_row_shape;
+
+/* Cells are padded (see CM_PADDING), even empty ones, and valid only while the batch is being delivered. */
+typedef struct {
+    size_t count;
+    cm_text **columns; /* by header index, CM_BATCH_ROWS cells each; NULL for a column not in use */
+    size_t column_count;
+    uint32_t *used; /* the header indices in use, ascending */
+    size_t used_count;
+    bool ascii;                      /* if set, no cell has a byte above 127 */
+    bool all_whole;                  /* if set, `shapes` and `widths` need not be filled */
+    bool traced;                     /* if not set, `traces` need not be filled */
+    uint64_t offsets[CM_BATCH_ROWS]; /* where each row starts in the file */
+    uint64_t lines[CM_BATCH_ROWS];   /* line ends between the start of the slice and each row */
+    uint64_t traces[CM_BATCH_ROWS];  /* where the row's XES trace starts in the file */
+    uint32_t widths[CM_BATCH_ROWS];  /* the number of fields */
+    uint8_t shapes[CM_BATCH_ROWS];   /* cm_row_shape */
+} cm_rows;
+
+/* A batch for `column_count` columns, none of them in use yet. Release it with cm_rows_free. */
+cm_rows *cm_rows_new(size_t column_count, cm_error *err);
+
+/* Puts a column in use, if it is not. Its cells start out empty. */
+bool cm_rows_use(cm_rows *rows, size_t column, cm_error *err);
+
+void cm_rows_free(cm_rows *rows);
+
+/* A padded text of no bytes. */
+cm_text cm_empty_cell(void);
+
+/* Takes a batch. False, with the error set, ends the slice. */
+typedef struct {
+    bool (*take)(void *context, cm_rows *rows, cm_error *err);
+    void *context;
+} cm_row_sink;

@@ -1,0 +1,56 @@
+#include "store/scratch.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+typedef struct {
+    char text[PATH_MAX + 64];
+} label;
+
+static label label_of(const cm_scratch_file *file)
+{
+    label name;
+    snprintf(name.text, sizeof name.text, "a scratch file in %s (--scratch)", file->scratch->folder);
+    return name;
+}
+
+/* Not O_TMPFILE, which network file systems lack. */
+static bool create(cm_scratch_file *file, cm_error *err)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/casemill-XXXXXX", file->scratch->folder);
+    file->descriptor = mkostemp(path, O_CLOEXEC);
+    if (file->descriptor < 0)
+        return cm_fail_system(err, "cannot create %s", label_of(file).text);
+    unlink(path);
+    file->is_open = true;
+    return true;
+}
+
+bool cm_scratch_append(cm_scratch_file *file, const void *bytes, size_t size, cm_error *err)
+{
+    if (!file->is_open && !create(file, err))
+        return false;
+    if (!cm_file_write(file->descriptor, label_of(file).text, bytes, size, file->size, err))
+        return false;
+    file->size += size;
+    file->scratch->spilled_bytes += size;
+    return true;
+}
+
+bool cm_scratch_read(const cm_scratch_file *file, void *bytes, size_t size, uint64_t offset, cm_error *err)
+{
+    return cm_file_read(file->descriptor, "a scratch file", bytes, size, offset, err);
+}
+
+void cm_scratch_close(cm_scratch_file *file)
+{
+    if (file->is_open)
+        close(file->descriptor);
+    *file = (cm_scratch_file){.scratch = file->scratch};
+}
