@@ -20,11 +20,22 @@ bool cm_file_read(int descriptor, const char *name, void *bytes, size_t size, ui
 bool cm_file_write(int descriptor, const char *name, const void *bytes, size_t size, uint64_t offset,
                    cm_error *err)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t put = pwrite(descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
+    return cm_file_write_pieces(descriptor, name, &(struct iovec){(void *)bytes, size}, size > 0, offset, err);
+}
+
+bool cm_file_write_pieces(int descriptor, const char *name, struct iovec *pieces, size_t count, uint64_t offset,
+                          cm_error *err)
+{
+    while (count) {
+        ssize_t put = pwritev(descriptor, pieces, (int)count, (off_t)offset);
         if (put < 0 && errno != EINTR)
             return cm_fail_system(err, "cannot write %s", name);
-        done += (size_t)CM_MAX(put, 0);
+        size_t done = (size_t)CM_MAX(put, 0);
+        offset += done;
+        for (; count && done >= pieces->iov_len; count--)
+            done -= pieces++->iov_len;
+        if (count)
+            *pieces = (struct iovec){(char *)pieces->iov_base + done, pieces->iov_len - done};
     }
     return true;
 }

@@ -34,6 +34,26 @@ bool cm_rows_use(cm_rows *rows, size_t column, cm_error *err)
     return true;
 }
 
+static void move_row(cm_rows *rows, size_t from, size_t to)
+{
+    for (size_t i = 0; i < rows->used_count; i++)
+        rows->columns[rows->used[i]][to] = rows->columns[rows->used[i]][from];
+    rows->offsets[to] = rows->offsets[from];
+    rows->lines[to] = rows->lines[from];
+    rows->traces[to] = rows->traces[from];
+    rows->widths[to] = rows->widths[from];
+    rows->shapes[to] = rows->shapes[from];
+}
+
+void cm_rows_keep(cm_rows *rows, const bool *keep)
+{
+    size_t kept = 0;
+    for (size_t row = 0; row < rows->count; row++)
+        if (keep[row])
+            move_row(rows, row, kept++);
+    rows->count = kept;
+}
+
 void cm_rows_free(cm_rows *rows)
 {
     if (!rows)

@@ -35,6 +35,9 @@ cm_rows *cm_rows_new(size_t column_count, cm_error *err);
 /* Puts a column in use, if it is not. Its cells start out empty. */
 bool cm_rows_use(cm_rows *rows, size_t column, cm_error *err);
 
+/* Closes the gaps that the rows not to `keep` leave. */
+void cm_rows_keep(cm_rows *rows, const bool *keep);
+
 void cm_rows_free(cm_rows *rows);
 
 /* A padded text of no bytes. */

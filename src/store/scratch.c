@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -34,12 +36,25 @@ static bool create(cm_scratch_file *file, cm_error *err)
 
 bool cm_scratch_append(cm_scratch_file *file, const void *bytes, size_t size, cm_error *err)
 {
+    return cm_scratch_append_pages(file, &(char *){(char *)bytes}, size, size, err);
+}
+
+bool cm_scratch_append_pages(cm_scratch_file *file, char *const *pages, size_t page_size, size_t size,
+                             cm_error *err)
+{
     if (!file->is_open && !create(file, err))
         return false;
-    if (!cm_file_write(file->descriptor, label_of(file).text, bytes, size, file->size, err))
-        return false;
-    file->size += size;
-    file->scratch->spilled_bytes += size;
+    while (size) {
+        struct iovec pieces[128];
+        size_t count = 0, length = 0;
+        for (; count < CM_COUNT_OF(pieces) && length < size; length += pieces[count++].iov_len)
+            pieces[count] = (struct iovec){*pages++, CM_MIN(page_size, size - length)};
+        if (!cm_file_write_pieces(file->descriptor, label_of(file).text, pieces, count, file->size, err))
+            return false;
+        file->size += length;
+        file->scratch->spilled_bytes += length;
+        size -= length;
+    }
     return true;
 }
 
@@ -53,4 +68,19 @@ void cm_scratch_close(cm_scratch_file *file)
     if (file->is_open)
         close(file->descriptor);
     *file = (cm_scratch_file){.scratch = file->scratch};
+}
+
+bool cm_scratch_check(cm_scratch *scratch, cm_error *err)
+{
+    cm_scratch_file probe = {.scratch = scratch};
+    bool usable = create(&probe, err);
+    cm_scratch_close(&probe);
+    return usable;
+}
+
+bool cm_scratch_is_memory(const cm_scratch *scratch)
+{
+    struct statfs system;
+    return statfs(scratch->folder, &system) == 0 &&
+           (system.f_type == TMPFS_MAGIC || system.f_type == RAMFS_MAGIC);
 }

@@ -1,0 +1,8 @@
+/* Users' numbers, read for comparing. A double would make equals of neighbouring 18-digit sequence numbers. */
+#pragma once
+
+#include "base/text.h"
+
+/* Reads 12, -3.5, 3,5 or 1e-3, with up to 26 digits before the point; digits past the 12th decimal are
+ * dropped. *rank is unsigned, in the order of the numbers, and never the largest cm_sum. */
+bool cm_decimal_rank(cm_text text, cm_sum *rank);
