@@ -8,8 +8,9 @@ typedef enum { CM_PLAIN, CM_GZIP, CM_ZSTD } cm_compression;
 
 /* What is known of a file before it is read. It holds no pointers, so that it can travel between ranks. */
 typedef struct {
-    uint64_t size;    /* on disk */
-    int64_t modified; /* nanoseconds */
+    uint64_t size;         /* on disk */
+    uint64_t decoded_size; /* of a sliced file, in the offsets of its stream; otherwise 0 */
+    int64_t modified;      /* nanoseconds */
     cm_input_format format;
     cm_compression compression;
     bool sliced; /* any rank can start in its middle; otherwise one rank reads it from end to end */

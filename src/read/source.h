@@ -37,6 +37,7 @@ struct cm_source {
     cm_input input;
     cm_header header;
     char dialect[96]; /* for people: "CSV, separated by semicolons, header on line 3" */
+    bool untimed;     /* an XES file with no timestamps at all */
     /* Delivers the slice's rows in order, in `rows`, filling those of the header's columns that are in use.
      * `rows` may have more columns than the header; they are left alone. */
     bool (*read)(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row_sink sink, cm_error *err);
