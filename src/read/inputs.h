@@ -13,7 +13,8 @@ typedef struct {
     int64_t modified;      /* nanoseconds */
     cm_input_format format;
     cm_compression compression;
-    bool sliced; /* any rank can start in its middle; otherwise one rank reads it from end to end */
+    bool sliced;       /* any rank can start in its middle; otherwise one rank reads it from end to end */
+    char encoding[32]; /* what an XES file says of itself, unless that is UTF-8 */
 } cm_input_facts;
 
 /* A view of one file. */

@@ -1,0 +1,17 @@
+#include "read/source.h"
+
+cm_source *cm_source_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
+                          cm_error *err)
+{
+    (void)wanted;
+    if (input->facts.format == CM_FORMAT_CSV)
+        return cm_csv_open(input, options, err);
+    cm_error_set(err, CM_FAILED, "%s is not a CSV file, and cannot be read", input->path);
+    return NULL;
+}
+
+void cm_source_close(cm_source *source)
+{
+    if (source)
+        source->close(source);
+}
