@@ -16,5 +16,5 @@ bool cm_report_available(void);
  *
  * `sections` is borrowed and may be NULL. It is an object of further data by name, which the page's views
  * find in `report.sections`; a view that needs a section is shown only if it is there. The caller keeps
- * them small: 4 MB together. */
+ * them small: 3 MB together. */
 bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *page, cm_error *err);

@@ -1,0 +1,15 @@
+/* The parts of the page's data. Each adds keys to the open object; page/report.js reads them.
+ * Activities and resources keep the ids that they have in the totals, whichever of them are left out. */
+#pragma once
+
+#include "count/findings.h"
+#include "report/json.h"
+
+/* The figures of the whole log, how it was read, and the settings. */
+void cm_page_overview(cm_page_json *json, const cm_findings *findings);
+
+/* Activities, steps and variants. */
+void cm_page_process(cm_page_json *json, const cm_totals *totals);
+
+/* Resources, handovers, and what each resource does. */
+void cm_page_people(cm_page_json *json, const cm_totals *totals);

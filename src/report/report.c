@@ -1,0 +1,42 @@
+#include "report/report.h"
+
+#include "report/data.h"
+
+/* Where page/index.html takes the data. */
+#define DATA_MARK "@casemill-data@"
+
+/* page.cmake assembles the file that CM_PAGE_FILE names. Without the libraries it is empty. */
+__asm__(".pushsection .rodata\n"
+        "blank_page:\n"
+        ".incbin \"" CM_PAGE_FILE "\"\n"
+        ".byte 0\n"
+        ".popsection\n");
+extern const char blank_page[] __attribute__((visibility("hidden")));
+
+bool cm_report_available(void)
+{
+    return blank_page[0] != '\0';
+}
+
+bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *page, cm_error *err)
+{
+    const char *mark = strstr(blank_page, DATA_MARK);
+    if (!mark)
+        return cm_fail(err, CM_REPORT_UNAVAILABLE);
+    /* Room for a large log at once: pages that are never touched cost nothing, and copying does. */
+    if (!cm_buffer_reserve(page, 4 * CM_MIB, err) ||
+        !cm_buffer_append(page, blank_page, (size_t)(mark - blank_page), err))
+        return false;
+
+    cm_page_json json = {.page = page, .err = err};
+    cm_page_open(&json, '{');
+    cm_page_overview(&json, findings);
+    cm_page_process(&json, findings->totals);
+    cm_page_people(&json, findings->totals);
+    cm_page_key(&json, "sections");
+    cm_page_value(&json, sections ? json_incref(sections) : json_object());
+    cm_page_close(&json, '}');
+
+    const char *rest = mark + strlen(DATA_MARK);
+    return cm_ok(err) && cm_buffer_append(page, rest, strlen(rest), err);
+}
