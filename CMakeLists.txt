@@ -28,6 +28,7 @@ target_include_directories(casemill_engine PUBLIC include src)
 target_compile_definitions(casemill_engine PUBLIC _GNU_SOURCE CM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(casemill_engine PUBLIC MPI::MPI_C HDF5::HDF5 PkgConfig::LIBRARIES ${CSV_LIBRARY}
                                              ${UNISTRING_LIBRARY} m)
+include(src/report/page.cmake)
 
 if(CASEMILL_TESTS)
   enable_testing()
