@@ -1,0 +1,135 @@
+// The page's kinds of chart, on Chart.js. Each returns an element; put it in the page before the next frame.
+import { FONT, INK, MUTED, RULE } from "page/colours.js";
+import { el } from "page/dom.js";
+import { count, percent, shortCount, shorten, unitOf } from "page/format.js";
+import { maxOf } from "page/lists.js";
+
+Chart.defaults.font.family = FONT;
+Chart.defaults.color = MUTED;
+Chart.defaults.borderColor = RULE;
+Chart.defaults.animation = false;
+Chart.defaults.locale = "en-US";
+Chart.defaults.maintainAspectRatio = false;
+Chart.defaults.plugins.tooltip.backgroundColor = INK;
+Chart.defaults.plugins.legend.labels.boxWidth = 12;
+
+/**
+ * @typedef {object} Series
+ * @property {string} name
+ * @property {number[]} values
+ * @property {string} colour
+ * @property {(value: number) => string} [show] for the tooltip; a count by default
+ * @property {boolean} [seconds] its axis is in a unit of time
+ * @property {boolean} [secondAxis]
+ */
+
+/** Any chart. @param {string} label @param {number} height @param {import("chart.js").ChartConfiguration<any>} config */
+export function chart(label, height, config) {
+  const canvas = el("canvas", { role: "img", "aria-label": label });
+  const frame = el("div", { class: "chart", style: `height: ${height}px` }, canvas);
+  // Chart.js measures its container, which the caller has yet to attach.
+  queueMicrotask(() => canvas.isConnected && new Chart(canvas, config));
+  return frame;
+}
+
+/** Call it before removing elements that hold charts. @param {HTMLElement} container */
+export function releaseCharts(container) {
+  for (const canvas of container.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
+}
+
+/** An axis for `series`, and their values in its unit. @param {Series[]} series @param {string} id @param {string} position */
+function valueAxis(series, id, position) {
+  const unit = series[0].seconds ? unitOf(maxOf(series, (one) => maxOf(one.values, Number)) / 2) : undefined;
+  const callback = (/** @type {number} */ value) => shortCount(value) + (unit ? ` ${unit.name}` : "");
+  const scale = {
+    axis: id[0],
+    position,
+    beginAtZero: true,
+    border: { display: false },
+    grid: { drawOnChartArea: id.length === 1 },
+    ticks: { callback, maxTicksLimit: 7, maxRotation: 0, precision: unit ? undefined : 0 },
+  };
+  const datasets = series.map((one) => ({
+    label: one.name,
+    data: one.values.map((value) => value / (unit?.seconds ?? 1)),
+    backgroundColor: one.colour,
+    borderColor: one.colour,
+    [`${id[0]}AxisID`]: id,
+  }));
+  return { scale, datasets };
+}
+
+/** @param {string[]} labels @param {Series[]} series those on the second axis last @param {boolean} horizontal */
+function cartesian(labels, series, horizontal) {
+  const [along, across] = horizontal ? ["y", "x"] : ["x", "y"];
+  const others = series.filter((one) => one.secondAxis);
+  const first = valueAxis(series.filter((one) => !one.secondAxis), across, horizontal ? "bottom" : "left");
+  const second = others.length ? valueAxis(others, `${across}2`, horizontal ? "top" : "right") : undefined;
+  const ticks = {
+    callback: (/** @type {number} */ index) => shorten(labels[index], 30),
+    ...(horizontal ? { autoSkip: false, color: INK } : { maxRotation: 0, autoSkipPadding: 24 }),
+  };
+  /** @param {{datasetIndex: number, dataIndex: number}} item */
+  const label = ({ datasetIndex, dataIndex }) => {
+    const { name, show = count, values } = series[datasetIndex];
+    return ` ${name}: ${show(values[dataIndex])}`;
+  };
+  return {
+    data: { labels, datasets: [...first.datasets, ...(second?.datasets ?? [])] },
+    options: {
+      indexAxis: along,
+      interaction: { mode: "index", axis: along, intersect: false },
+      scales: { [along]: { ticks, grid: { display: false } }, [across]: first.scale, ...(second && { [`${across}2`]: second.scale }) },
+      datasets: { bar: { maxBarThickness: 40, borderRadius: 2, barPercentage: 1, categoryPercentage: horizontal ? 0.72 : 0.9 } },
+      elements: { point: { radius: labels.length > 2 ? 0 : 4 }, line: { borderWidth: 2 } },
+      plugins: { legend: { display: series.length > 1, align: "end" }, tooltip: { callbacks: { label } } },
+    },
+  };
+}
+
+/** A row of bars for each name. @param {string} label @param {string[]} names @param {Series[]} series */
+export const barChart = (label, names, series) =>
+  chart(label, (series.length > 1 ? 100 : 44) + names.length * (14 + 9 * series.length), { type: "bar", ...cartesian(names, series, true) });
+
+/** @param {string} label @param {string[]} labels @param {Series[]} series */
+export const columnChart = (label, labels, series) => chart(label, 240, { type: "bar", ...cartesian(labels, series, false) });
+
+/** @param {string} label @param {string[]} labels @param {Series[]} series */
+export const lineChart = (label, labels, series) => chart(label, 240, { type: "line", ...cartesian(labels, series, false) });
+
+/** @typedef {{name: string, value: number}} Part */
+
+/** Shares of `whole`, on at least three axes. @param {string} label @param {Part[]} parts @param {number} whole @param {string} colour */
+export function radarChart(label, parts, whole, colour) {
+  const axes = [...parts];
+  while (axes.length < 3) axes.push({ name: "", value: 0 });
+  const dataset = { data: axes.map((part) => part.value / whole), borderColor: colour, backgroundColor: `${colour}40`, pointBackgroundColor: colour, borderWidth: 2 };
+  const r = {
+    beginAtZero: true,
+    ticks: { callback: (/** @type {number} */ share) => percent(share), maxTicksLimit: 4, backdropColor: "transparent", font: { size: 10 } },
+    pointLabels: { callback: (/** @type {string} */ name) => shorten(name, 24), color: INK, font: { size: 11 } },
+  };
+  const tip = (/** @type {{dataIndex: number}} */ { dataIndex }) =>
+    ` ${count(axes[dataIndex].value)} (${percent(axes[dataIndex].value, whole)})`;
+  return chart(label, 260, {
+    type: "radar",
+    data: { labels: axes.map((part) => part.name), datasets: [dataset] },
+    options: { scales: { r }, plugins: { legend: { display: false }, tooltip: { callbacks: { label: tip } } } },
+  });
+}
+
+/** A doughnut with its figures beside it. @param {string} label @param {(Part & {colour: string})[]} parts @param {number} whole */
+export function doughnutChart(label, parts, whole) {
+  const ring = chart(label, 140, {
+    type: "doughnut",
+    data: {
+      labels: parts.map((part) => shorten(part.name, 16)),
+      datasets: [{ data: parts.map((part) => part.value), backgroundColor: parts.map((part) => part.colour) }],
+    },
+    options: { cutout: "62%", plugins: { legend: { display: false } } },
+  });
+  const entries = parts.map((part) =>
+    el("li", {}, el("i", { style: `background: ${part.colour}` }), el("span", {}, part.name),
+      el("b", {}, count(part.value)), el("small", {}, percent(part.value, whole))));
+  return el("div", { class: "doughnut" }, ring, el("ul", {}, ...entries));
+}

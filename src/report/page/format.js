@@ -1,0 +1,65 @@
+// Numbers, durations and dates in words. They read the same whatever the browser's language and time zone.
+
+const grouped = new Intl.NumberFormat("en-US");
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+const rounded = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
+const significant = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+
+/** 1,234,567 @param {number} value */
+export const count = (value) => grouped.format(value);
+
+/** 1.23M, where room is short. @param {number} value */
+export const shortCount = (value) => (value < 100_000 ? count(value) : compact.format(value));
+
+/** 0.0123 @param {number} value */
+export const fraction = (value) => significant.format(value);
+
+/** 3 cases @param {number} value @param {string} one @param {string} many */
+export const counted = (value, one, many = `${one}s`) => `${count(value)} ${value === 1 ? one : many}`;
+
+/** 12.3%, and never 0% or 100% unless that is exact. @param {number} part @param {number} whole */
+export function percent(part, whole = 1) {
+  const share = whole ? (100 * part) / whole : 0;
+  if (share > 0 && share < 0.1) return "<0.1%";
+  if (share > 99.9 && share < 100) return ">99.9%";
+  return `${rounded.format(share)}%`;
+}
+
+/** 12 (3.4%) @param {number} part @param {number} whole */
+export const countAndShare = (part, whole) => `${count(part)} (${percent(part, whole)})`;
+
+export const DAY = 86400;
+
+/** @type {{name: string, seconds: number}[]} */
+const UNITS = [
+  { name: "yr", seconds: 365.25 * DAY },
+  { name: "d", seconds: DAY },
+  { name: "h", seconds: 3600 },
+  { name: "min", seconds: 60 },
+  { name: "s", seconds: 1 },
+  { name: "ms", seconds: 1e-3 },
+  { name: "µs", seconds: 1e-6 },
+];
+
+/** The largest unit that `seconds` fills. @param {number} seconds */
+export const unitOf = (seconds) => UNITS.find((unit) => seconds >= unit.seconds) ?? { name: "s", seconds: 1 };
+
+/** 3.5 h @param {number} seconds */
+export function duration(seconds) {
+  const unit = unitOf(seconds);
+  return `${rounded.format(seconds / unit.seconds)} ${unit.name}`;
+}
+
+const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+
+/** 20 Jan 2024 @param {number} milliseconds */
+export const date = (milliseconds) => dates.format(milliseconds);
+
+/** Without control characters, which neither XML nor a label can hold. @param {string} text */
+export const printable = (text) => text.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ");
+
+/** At most `length` characters, on one line. @param {string} text @param {number} length */
+export function shorten(text, length) {
+  const characters = [...printable(text)];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
+}

@@ -1,0 +1,129 @@
+// A graph as views describe it, and as a layout places it. The canvas and the SVG export draw the same scene.
+import { FONT } from "page/colours.js";
+import { printable, shorten } from "page/format.js";
+import { maxOf } from "page/lists.js";
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ *
+ * @typedef {object} GraphNode
+ * @property {string} id unique among nodes and edges
+ * @property {"box" | "start" | "end" | "circle" | "diamond" | "bar"} shape only a box grows with its text
+ * @property {string} name
+ * @property {string} [figure] shown with the name
+ * @property {string} [fill] as #rrggbb
+ * @property {number} [size] the diameter of a circle
+ *
+ * @typedef {object} GraphEdge
+ * @property {string} id
+ * @property {string} source
+ * @property {string} target
+ * @property {number} [weight] heavy edges are laid out first: short, straight and forward
+ * @property {string} [label]
+ * @property {number} [width]
+ * @property {string} [colour]
+ * @property {boolean} [dashed]
+ *
+ * @typedef {{nodes: GraphNode[], edges: GraphEdge[]}} Graph
+ *
+ * @typedef {GraphNode & Point & {width: number, height: number, lines: string[], outside?: Point & {angle: number}}} PlacedNode
+ *   `outside` is the middle of its text, where that is not on the node
+ * @typedef {GraphEdge & {points: Point[], labelAt?: Point}} PlacedEdge
+ *   the first and last points are its ends, and the others (one or more) control a quadratic spline
+ * @typedef {{nodes: PlacedNode[], edges: PlacedEdge[]}} Scene
+ * @typedef {(graph: Graph) => Scene} Layout
+ */
+
+export const NODE_FONT_SIZE = 13;
+export const EDGE_FONT_SIZE = 11.5;
+export const LINE_HEIGHT = 1.25;
+export const EDGE_WIDTH = 1.4;
+export const EDGE_COLOUR = "#5b7594";
+
+const LINE_CHARACTERS = 44;
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+
+/** @param {string} text @param {number} size */
+export function textWidth(text, size) {
+  ruler.font = `500 ${size}px ${FONT}`;
+  return ruler.measureText(text).width;
+}
+
+/** At most two lines. @param {string} name */
+function wrap(name) {
+  const characters = [...printable(name)];
+  if (characters.length <= LINE_CHARACTERS) return [characters.join("")];
+  const middle = Math.min(Math.ceil(characters.length / 2) + 6, LINE_CHARACTERS);
+  const blank = characters.lastIndexOf(" ", middle);
+  const cut = blank > middle / 2 ? blank : middle;
+  return [characters.slice(0, cut).join(""), shorten(characters.slice(cut).join("").trim(), LINE_CHARACTERS)];
+}
+
+/**
+ * Gives a node its size and text.
+ * @param {GraphNode} node @param {boolean} compact the figure follows the name, to save height
+ * @returns {PlacedNode}
+ */
+export function measure(node, compact) {
+  const placed = { ...node, x: 0, y: 0, lines: node.name ? wrap(node.name) : [] };
+  if (node.shape === "bar") return { ...placed, lines: [], width: 26, height: 10 };
+  if (node.shape === "start" || node.shape === "end") return { ...placed, width: 64, height: 26 };
+  if (node.shape !== "box") return { ...placed, width: node.size ?? 26, height: node.size ?? 26 };
+
+  const { lines } = placed;
+  if (node.figure) lines.push(compact && lines.length ? `${lines.pop()}  ·  ${node.figure}` : node.figure);
+  const width = Math.max(maxOf(lines, (line) => textWidth(line, NODE_FONT_SIZE)) + 22, 64);
+  return { ...placed, width, height: lines.length * NODE_FONT_SIZE * LINE_HEIGHT + (compact ? 9 : 14) };
+}
+
+/** The point at `distance` from `from` towards `to`. @param {Point} from @param {Point} to @param {number} distance */
+export function towards(from, to, distance) {
+  const share = distance / (Math.hypot(to.x - from.x, to.y - from.y) || 1);
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}
+
+/** @param {Point} a @param {Point} b */
+export const between = (a, b) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+
+/** Where a line from the node's middle to `point` leaves it. @param {PlacedNode} node @param {Point} point */
+export function border(node, point) {
+  const across = Math.abs(point.x - node.x) / (node.width / 2);
+  const down = Math.abs(point.y - node.y) / (node.height / 2);
+  const reach = node.shape === "circle" ? Math.hypot(across, down) : node.shape === "diamond" ? across + down : Math.max(across, down);
+  return { x: node.x + (point.x - node.x) / (reach || 1), y: node.y + (point.y - node.y) / (reach || 1) };
+}
+
+/** A curve that bends to one side, so that the opposite edge takes the other. @param {PlacedNode} from @param {PlacedNode} to */
+export function arc(from, to) {
+  const middle = between(from, to);
+  const bend = { x: middle.x + (to.y - from.y) * 0.15, y: middle.y - (to.x - from.x) * 0.15 };
+  return [border(from, bend), bend, border(to, bend)];
+}
+
+/** The length of an edge's arrowhead. @param {GraphEdge} edge */
+export const arrowSize = (edge) => 5.5 + 1.1 * (edge.width ?? EDGE_WIDTH);
+
+/** The rectangle around everything. @param {Scene} scene */
+export function boundsOf(scene) {
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  /** @param {Point} point @param {number} width @param {number} height */
+  const include = ({ x, y }, width, height) => {
+    box.left = Math.min(box.left, x - width / 2);
+    box.right = Math.max(box.right, x + width / 2);
+    box.top = Math.min(box.top, y - height / 2);
+    box.bottom = Math.max(box.bottom, y + height / 2);
+  };
+  for (const node of scene.nodes) {
+    include(node, node.width, node.height);
+    if (!node.outside) continue;
+    const length = textWidth(node.lines[0], NODE_FONT_SIZE);
+    const { angle } = node.outside;
+    include(node.outside, Math.abs(Math.cos(angle)) * length + NODE_FONT_SIZE, Math.abs(Math.sin(angle)) * length + NODE_FONT_SIZE);
+  }
+  for (const edge of scene.edges) {
+    for (const point of edge.points) include(point, 0, 0);
+    if (edge.label && edge.labelAt) include(edge.labelAt, textWidth(edge.label, EDGE_FONT_SIZE), EDGE_FONT_SIZE);
+  }
+  if (!scene.nodes.length) include({ x: 0, y: 0 }, 1, 1);
+  return { ...box, width: box.right - box.left, height: box.bottom - box.top };
+}

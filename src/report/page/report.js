@@ -1,0 +1,120 @@
+// The data that src/report/*.c wrote into the page. Durations are seconds, and times are milliseconds.
+import { required } from "page/dom.js";
+import { counted } from "page/format.js";
+
+/**
+ * @template Row
+ * @typedef {{rows: Row[], omitted: number}} Table the strongest rows, and how many others there are
+ */
+
+/**
+ * @typedef {{id: number, name: string, events: number, cases: number, starts: number, ends: number,
+ *   work: number}} Totals an activity or a resource
+ * @typedef {{source: number, target: number, count: number}} Link
+ * @typedef {Link & {back: number, cases: number, total: number, min: number, median: number, p95: number,
+ *   max: number}} Step `back` counts the opposite step, and the rest are waiting times
+ * @typedef {{rank: number, cases: number, length: number, total: number, activities: number[]}} Variant
+ * @typedef {{resource: number, sum: number, links: number[]}} Radar `links` alternates ids and counts
+ *
+ * @typedef {object} Report
+ * @property {number} events
+ * @property {number} cases
+ * @property {number} largestCase
+ * @property {boolean} timed
+ * @property {number} firstTime
+ * @property {number} lastTime
+ * @property {number} waiting over all steps
+ * @property {{total: number, min: number, median: number, p95: number, max: number}} duration of cases
+ * @property {Table<{low: number, high: number, cases: number}>} durationBins
+ * @property {number} timelineOrigin
+ * @property {number} timelineWidth
+ * @property {Table<{events: number, starts: number, ends: number}>} timeline
+ * @property {Record<string, number>} quality
+ * @property {{read: number, used: number, rejected: number, filtered: number}} rows
+ * @property {Table<{what: string, events: number, cases: number}>} removals
+ * @property {Table<{name: string}>} files
+ * @property {string} version
+ * @property {Record<string, unknown>} settings
+ * @property {number} minCount
+ * @property {number} minDependency
+ * @property {number | null} minHandover
+ * @property {Table<Totals>} activities
+ * @property {Table<Step>} steps
+ * @property {Table<Variant>} variants
+ * @property {Table<Totals>} resources
+ * @property {Table<Link>} handovers
+ * @property {Table<Radar>} partners
+ * @property {Table<Radar>} tasks
+ * @property {Record<string, any>} sections
+ */
+
+/** @returns {Report} */
+function readReport() {
+  const { settings, sections, ...data } = JSON.parse(required("#report-data").textContent ?? "");
+  for (const table of Object.values(data).filter((value) => value?.columns)) {
+    const columns = /** @type {string[]} */ (table.columns.split(" "));
+    table.rows = table.rows.map((/** @type {unknown[]} */ cells) => {
+      /** @type {Record<string, unknown>} */
+      const row = {};
+      columns.forEach((column, i) => (row[column] = cells[i]));
+      return row;
+    });
+  }
+  return { ...data, settings, sections };
+}
+
+export const report = readReport();
+
+/** Ids that no activity and no resource has. */
+export const START = -2;
+export const END = -1;
+
+export const activities = new Map(report.activities.rows.map((activity) => [activity.id, activity]));
+export const resources = new Map(report.resources.rows.map((resource) => [resource.id, resource]));
+
+/** How many rows the whole log has. @param {Table<unknown>} table */
+export const sizeOf = (table) => table.rows.length + table.omitted;
+
+/** Every event but the first of its case ends a step. */
+export const stepCount = report.events - report.cases;
+
+const otherFiles = sizeOf(report.files) - 1;
+export const logName =
+  (report.files.rows[0]?.name ?? "Event log") + (otherFiles > 0 ? ` and ${counted(otherFiles, "other file")}` : "");
+
+/** @param {Map<number, Totals>} nodes @param {string} kind @returns {(id: number) => string} */
+const namer = (nodes, kind) => (id) =>
+  id === START ? "Start" : id === END ? "End" : (nodes.get(id)?.name ?? `(a rare ${kind})`);
+
+export const activityName = namer(activities, "activity");
+export const resourceName = namer(resources, "resource");
+
+/** The links from Start and to End. @param {Totals[]} nodes @returns {Link[]} */
+export function boundaryLinks(nodes) {
+  return nodes
+    .flatMap((node) => [
+      { source: START, target: node.id, count: node.starts },
+      { source: node.id, target: END, count: node.ends },
+    ])
+    .filter((link) => link.count > 0);
+}
+
+/** @param {Link} link @returns {link is Step} */
+export const isStep = (link) => "back" in link;
+
+/** @param {{source: number, target: number}} link */
+export const linkId = (link) => `${link.source}_${link.target}`;
+
+/** For sorting: the most frequent first, and ties by name. @param {Link} a @param {Link} b */
+export const strongestFirst = (a, b) => b.count - a.count || a.source - b.source || a.target - b.target;
+
+/** @param {Link} link */
+export function dependencyOf(link) {
+  const back = isStep(link) && link.source !== link.target ? link.back : 0;
+  return (link.count - back) / (link.count + back + 1);
+}
+
+/** The directly-follows graph, with Start and End. */
+export const paths = [...report.steps.rows, ...boundaryLinks(report.activities.rows)].sort(strongestFirst);
+
+export const busiestActivities = [...report.activities.rows].sort((a, b) => b.events - a.events);

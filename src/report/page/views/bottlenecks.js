@@ -1,0 +1,42 @@
+// The steps in which cases wait longest, in sum.
+import { VERMILION } from "page/colours.js";
+import { card, el, heading, note, tiles } from "page/dom.js";
+import { duration, percent } from "page/format.js";
+import { omissions } from "page/graph/process.js";
+import { descending, sumOf } from "page/lists.js";
+import { activityName, linkId, report } from "page/report.js";
+import { table } from "page/table.js";
+
+/** @import {Step} from "page/report.js" */
+
+/** @param {Step} step */
+const stepName = (step) => `${activityName(step.source)} → ${activityName(step.target)}`;
+
+/** @param {Step[]} steps */
+const ranking = (steps) =>
+  table("Steps by waiting time", [
+    { title: "Step", value: stepName, show: (name, step) => el("a", { href: `#map?step=${linkId(step)}` }, name) },
+    { title: "Total waiting", value: (step) => step.total, show: duration, bar: VERMILION },
+    { title: "Share", value: (step) => step.total, show: (total) => percent(total, report.waiting) },
+    { title: "Times", value: (step) => step.count },
+    { title: "Mean", value: (step) => step.total / step.count, show: duration },
+    { title: "Median", value: (step) => step.median, show: duration },
+    { title: "95th pct.", value: (step) => step.p95, show: duration },
+    { title: "Longest", value: (step) => step.max, show: duration },
+  ], steps);
+
+/** @param {HTMLElement} root */
+function draw(root) {
+  const steps = descending(report.steps.rows, (step) => step.total);
+  const slowest = sumOf(steps.slice(0, 3), (step) => step.total);
+  root.append(
+    heading("Bottlenecks", "A case waits from the end of one event to the start of its next. Click a step to see it on the map."),
+    tiles(
+      ["Waiting per case", duration(report.waiting / report.cases), "on average"],
+      ["Waiting in all", duration(report.waiting), "summed over all cases"],
+      steps.length > 3 && ["In the top three steps", percent(slowest, report.waiting), "of all waiting"]),
+    card("Steps by waiting time", ranking(steps), note("Medians and percentiles are within 1%."), omissions()));
+}
+
+/** @type {import("page/main.js").View} */
+export const view = { id: "bottlenecks", title: "Bottlenecks", offered: report.timed && report.steps.rows.length > 0, draw };

@@ -1,0 +1,96 @@
+// The log at a glance.
+import { columnChart, doughnutChart, lineChart } from "page/charts.js";
+import { BLUE, GREY, ORANGE, PALETTE } from "page/colours.js";
+import { card, columns, el, heading, note, tiles } from "page/dom.js";
+import { DAY, count, counted, date, duration, fraction, percent } from "page/format.js";
+import { descending, sumOf } from "page/lists.js";
+import { qualityCard, rowsCard } from "page/quality.js";
+import { busiestActivities, report, sizeOf } from "page/report.js";
+import { table } from "page/table.js";
+
+const HISTOGRAM_BARS = 24;
+const TIMELINE_BARS = 130;
+const ROUND_SECONDS = [
+  ...[1e-3, 0.01, 0.1, 1, 2, 5, 10, 30],
+  ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60),
+  ...[1, 2, 5, 10, 20, 50, 100, 365.25, 3652.5, 36525, 365250].map((days) => days * DAY),
+];
+
+function headline() {
+  const { duration: durations, timed } = report;
+  return tiles(
+    ["Events", count(report.events), `${fraction(report.events / report.cases)} per case, at most ${count(report.largestCase)}`],
+    ["Cases", count(report.cases), counted(sizeOf(report.variants), "variant")],
+    ["Activities", count(sizeOf(report.activities)), `by ${counted(sizeOf(report.resources), "resource")}`.replace("by 0 ", "with no ")],
+    timed && ["Median case duration", duration(durations.median), `mean ${duration(durations.total / report.cases)}`],
+    timed && ["Time span", duration((report.lastTime - report.firstTime) / 1000), `${date(report.firstTime)} to ${date(report.lastTime)}`]);
+}
+
+/** Bars of one round width up to the 95th percentile or beyond, and one bar for the longer cases. */
+function durationCard() {
+  const { min, p95, max } = report.duration;
+  const width = ROUND_SECONDS.find((seconds) => seconds * HISTOGRAM_BARS > p95 && seconds * HISTOGRAM_BARS * 1e4 > max) ?? max;
+  const values = new Array(Math.min(Math.floor(max / width), HISTOGRAM_BARS) + 1).fill(0);
+  for (const { low, high, cases } of report.durationBins.rows) values[Math.min(Math.floor((low + high) / 2 / width), values.length - 1)] += cases;
+  const labels = values.map((_, i) =>
+    i === HISTOGRAM_BARS ? `${duration(i * width)} or more` : `${i ? duration(i * width) : 0} to ${duration((i + 1) * width)}`);
+  return card("Case duration",
+    columnChart("Cases by duration", labels, [{ name: "Cases", values, colour: BLUE }]),
+    note(`From ${duration(min)} to ${duration(max)}; 95% of cases take at most ${duration(p95)}. A case within 1% of a bar's edge may be in its neighbour.`));
+}
+
+function timelineCards() {
+  const bins = report.timeline.rows;
+  const merged = Math.ceil(bins.length / TIMELINE_BARS);
+  const seconds = report.timelineWidth * merged;
+  const periods = Array.from({ length: Math.ceil(bins.length / merged) }, (_, i) => bins.slice(i * merged, (i + 1) * merged));
+  const labels = periods.map((_, i) => date(report.timelineOrigin + i * seconds * 1000));
+  let open = 0;
+  const openCases = periods.map((period) => {
+    const during = open + sumOf(period, (bin) => bin.starts);
+    open = during - sumOf(period, (bin) => bin.ends);
+    return during;
+  });
+  const events = periods.map((period) => sumOf(period, (bin) => bin.events));
+  const period = seconds === DAY ? "day" : `period of ${seconds / DAY} days`;
+  return columns(
+    card("Events over time", columnChart("Events over time", labels, [{ name: "Events", values: events, colour: BLUE }]),
+      note(`Events in each ${period}, in UTC.`)),
+    card("Open cases over time", lineChart("Open cases over time", labels, [{ name: "Open cases", values: openCases, colour: ORANGE }]),
+      note(`Cases that were open at some time in each ${period}.`)));
+}
+
+/** @param {string} title @param {"starts" | "ends"} key */
+function boundaryCard(title, key) {
+  const top = descending(busiestActivities.filter((activity) => activity[key] > 0), (activity) => activity[key]).slice(0, 6);
+  const parts = top.map((activity, i) => ({ name: activity.name, value: activity[key], colour: PALETTE[i] }));
+  const rest = report.cases - sumOf(parts, (part) => part.value);
+  return card(title, doughnutChart(title, rest ? [...parts, { name: "All others", value: rest, colour: GREY }] : parts, report.cases));
+}
+
+function activitiesCard() {
+  const hasWork = busiestActivities.some((activity) => activity.work > 0);
+  return card("Activities",
+    table("Activities", [
+      { title: "Activity", value: (activity) => activity.name, show: (name, { id }) => el("a", { href: `#map?activity=${id}` }, name) },
+      { title: "Share of events", value: (activity) => activity.events, show: (events) => percent(events, report.events), bar: BLUE },
+      { title: "Events", value: (activity) => activity.events },
+      { title: "Cases", value: (activity) => activity.cases },
+      hasWork && { title: "Mean work", value: (activity) => activity.work / activity.events, show: duration },
+    ], busiestActivities, 12),
+    report.activities.omitted > 0 && note(`This page leaves out ${counted(report.activities.omitted, "rare activity", "rare activities")}.`));
+}
+
+/** @param {HTMLElement} root */
+function draw(root) {
+  root.append(
+    heading("Overview", "The size of the log, its rhythm, and how far its data can be trusted."),
+    headline(),
+    ...(report.timed ? [timelineCards()] : []),
+    columns(report.timed && durationCard(), qualityCard()),
+    columns(boundaryCard("Cases start with", "starts"), boundaryCard("Cases end with", "ends")),
+    columns(activitiesCard(), rowsCard()));
+}
+
+/** @type {import("page/main.js").View} */
+export const view = { id: "overview", title: "Overview", draw };
