@@ -128,8 +128,9 @@ bool cm_time_is_placeholder(cm_text text)
     for (size_t i = 0; text.length >= 8 && i < CM_COUNT_OF(dates); i++) {
         if (cm_load64(text.bytes) != cm_load64(dates[i]))
             continue;
-        size_t length = strlen(dates[i]); /* any time of day may follow */
-        if (text.length >= length && memcmp(text.bytes, dates[i], length) == 0)
+        size_t length = strlen(dates[i]); /* a time of day may follow, but 0000000012 is a Unix time */
+        if (text.length >= length && memcmp(text.bytes, dates[i], length) == 0 &&
+            (text.length == length || text.length >= sizeof "00000000000000" - 1))
             return true;
     }
     return false;
