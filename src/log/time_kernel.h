@@ -8,6 +8,7 @@
 
 #define CM_KERNEL_STEP static inline __attribute__((always_inline))
 
+#define CM_TIME_GROUP 64
 #define CM_LAYOUTS 128
 #define CM_SHAPE_BITS 13
 #define CM_TABLE_FIRST_YEAR 1900
@@ -118,14 +119,19 @@ CM_KERNEL_STEP bool cm_sums_to_time(const cm_time_tables *tables, const cm_time_
     return true;
 }
 
-CM_KERNEL_STEP bool cm_kernel_read(cm_time_steps steps, const cm_time_tables *tables,
-                                   const cm_time_layout *layout, uint32_t traits, cm_time_window window,
-                                   cm_time_batch *batch, size_t i)
+CM_KERNEL_STEP bool cm_kernel_sum(cm_time_steps steps, const cm_time_layout *layout, cm_time_window window,
+                                  cm_time_sums *sums)
 {
-    cm_time_sums sums;
-    if (CM_UNLIKELY(window.length != layout->length || window.clock_length != layout->clock_length ||
-                    !steps.sum(layout, window, &sums) ||
-                    !cm_sums_to_time(tables, layout, traits, window, sums, &batch->times[i])))
+    return CM_LIKELY(window.length == layout->length && window.clock_length == layout->clock_length &&
+                     steps.sum(layout, window, sums));
+}
+
+CM_KERNEL_STEP bool cm_kernel_finish(const cm_time_tables *tables, const cm_time_layout *layout,
+                                     uint32_t traits, cm_time_sums sums, const cm_text *clocks,
+                                     cm_time_batch *batch, size_t i)
+{
+    if (CM_UNLIKELY(!cm_sums_to_time(tables, layout, traits, cm_window_of(batch->cells, clocks, i), sums,
+                                     &batch->times[i])))
         return false;
     if (traits & CM_LAYOUT_OPEN_ORDER) {
         uint32_t day = sums.day % CM_DAY_SLOTS;
@@ -137,15 +143,24 @@ CM_KERNEL_STEP bool cm_kernel_read(cm_time_steps steps, const cm_time_tables *ta
     return true;
 }
 
-/* Most columns have one layout throughout. A copy of it can stay in registers. */
+/* Most columns have one layout throughout, and a copy of it can stay in registers. The sums of a group are
+ * made before any is used, so that the scalar work does not wait for the vector work. */
 CM_KERNEL_STEP size_t cm_kernel_run_alike(cm_time_steps steps, const cm_time_tables *tables,
                                           const cm_time_layout *layout, uint32_t traits,
                                           const cm_text *clocks, cm_time_batch *batch, size_t i)
 {
     const cm_time_layout copy = *layout;
-    while (i < batch->count &&
-           cm_kernel_read(steps, tables, &copy, traits, cm_window_of(batch->cells, clocks, i), batch, i))
-        i++;
+    cm_time_sums sums[CM_TIME_GROUP];
+    size_t summed;
+    do {
+        size_t most = CM_MIN(batch->count - i, CM_TIME_GROUP);
+        for (summed = 0; summed < most; summed++)
+            if (!cm_kernel_sum(steps, &copy, cm_window_of(batch->cells, clocks, i + summed), &sums[summed]))
+                break;
+        for (size_t k = 0; k < summed; k++, i++)
+            if (!cm_kernel_finish(tables, &copy, traits, sums[k], clocks, batch, i))
+                return i;
+    } while (summed == CM_TIME_GROUP);
     return i;
 }
 
@@ -161,15 +176,19 @@ CM_KERNEL_STEP size_t cm_kernel_run_cells(cm_time_steps steps, const cm_time_tab
         }
         batch->shape = cm_window_shape(window, steps.digits(window));
         const cm_time_layout *layout = &tables->layouts[tables->layout_of_shape[batch->shape]];
-        if (!cm_kernel_read(steps, tables, layout, layout->traits, window, batch, i))
+        cm_time_sums sums;
+        if (!cm_kernel_sum(steps, layout, window, &sums) ||
+            !cm_kernel_finish(tables, layout, layout->traits, sums, clocks, batch, i))
             return i;
-        if (CM_LIKELY(i++ != 0))
+        if (CM_LIKELY(i++ % CM_TIME_GROUP != 0))
             continue;
-        /* The commonest traits get loops that do not ask for them. */
+        /* Now and then, try for a run. The commonest traits get loops that do not ask for them. */
         if (layout->traits == 0)
             i = cm_kernel_run_alike(steps, tables, layout, 0, clocks, batch, i);
         else if (layout->traits == CM_LAYOUT_SIGN)
             i = cm_kernel_run_alike(steps, tables, layout, CM_LAYOUT_SIGN, clocks, batch, i);
+        else if (layout->traits == CM_LAYOUT_ZONE)
+            i = cm_kernel_run_alike(steps, tables, layout, CM_LAYOUT_ZONE, clocks, batch, i);
         else
             i = cm_kernel_run_alike(steps, tables, layout, layout->traits, clocks, batch, i);
     }

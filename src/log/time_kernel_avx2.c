@@ -38,8 +38,7 @@ CM_TARGET_AVX2 static inline bool sum_digits(const cm_time_layout *layout, cm_ti
     __m256i bad = _mm256_or_si256(bad_bytes, _mm256_subs_epu16(pairs, load(layout->limits)));
     __m256i halves = _mm256_madd_epi16(pairs, load(layout->weights));
     __m128i whole = _mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1));
-    uint64_t first = (uint64_t)_mm_cvtsi128_si64(whole), last = (uint64_t)_mm_extract_epi64(whole, 1);
-    *sums = (cm_time_sums){(uint32_t)first, (uint32_t)(first >> 32), (uint32_t)last, (uint32_t)(last >> 32)};
+    memcpy(sums, &whole, sizeof *sums);
     return _mm256_testz_si256(bad, bad);
 }
 
