@@ -62,7 +62,7 @@ static void learn(cm_time_column *column, const cm_time_batch *batch, size_t i)
         return;
     /* A value that is only out of range must not push other layouts out. */
     const cm_time_layout *known = &tables->layouts[tables->layout_of_shape[batch->shape]];
-    if (memcmp(known->lowest, layout.lowest, CM_WINDOW) == 0)
+    if (memcmp(known->lowest, layout.lowest, CM_TIME_WINDOW) == 0)
         return;
     size_t oldest = column->lessons++ % CM_LAYOUTS;
     tables->layouts[oldest] = layout;

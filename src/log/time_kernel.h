@@ -56,20 +56,21 @@ CM_KERNEL_STEP cm_time_window cm_window_of(const cm_text *cells, const cm_text *
     if (clocks) /* an empty clock need not point anywhere */
         return (cm_time_window){cells[i].bytes, clocks[i].length ? clocks[i].bytes : cells[i].bytes,
                                 cells[i].length, clocks[i].length};
-    return (cm_time_window){cells[i].bytes, cells[i].bytes + CM_HALF_WINDOW, cells[i].length, 0};
+    return (cm_time_window){cells[i].bytes, cells[i].bytes + CM_TIME_HALF, cells[i].length, 0};
 }
 
 CM_KERNEL_STEP const char *cm_window_at(cm_time_window window, size_t place)
 {
-    return place < CM_HALF_WINDOW ? window.lower + place : window.upper + (place - CM_HALF_WINDOW);
+    return place < CM_TIME_HALF ? window.lower + place : window.upper + (place - CM_TIME_HALF);
 }
 
 /* A hash of the lengths and of where the digits are: 1/12/2024 and 12/1/2024 differ. */
 CM_KERNEL_STEP size_t cm_window_shape(cm_time_window window, uint32_t digits)
 {
     uint64_t used = ((UINT64_C(1) << window.length % 64) - 1) |
-                    ((UINT64_C(1) << window.clock_length % 64) - 1) << CM_HALF_WINDOW;
-    return ((used << CM_WINDOW | (digits & used)) * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - CM_SHAPE_BITS);
+                    ((UINT64_C(1) << window.clock_length % 64) - 1) << CM_TIME_HALF;
+    return ((used << CM_TIME_WINDOW | (digits & used)) * UINT64_C(0x9E3779B97F4A7C15)) >>
+           (64 - CM_SHAPE_BITS);
 }
 
 /* Adds what the digits alone do not say. */

@@ -31,7 +31,7 @@ static void pick_pair(const lesson *from, int pair, cm_time_field field, int fir
     memset(layout->spread + start, 9, (size_t)field.length);
     for (int digit = CM_MAX(first, 0); digit < CM_MIN(first + 2, field.length); digit++) {
         size_t place = start + (size_t)digit;
-        layout->picks[place / CM_HALF_WINDOW][2 * pair + digit - first] = place % CM_HALF_WINDOW;
+        layout->picks[place / CM_TIME_HALF][2 * pair + digit - first] = place % CM_TIME_HALF;
     }
 }
 
@@ -112,24 +112,24 @@ bool cm_time_layout_learn(cm_time_layout *layout, const cm_time_rules *rules, cm
                           const cm_text *clock)
 {
     cm_text upper = clock ? *clock : cm_text_of("");
-    if (text.length == 0 || text.length > (clock ? CM_HALF_WINDOW : CM_WINDOW) ||
-        upper.length > CM_HALF_WINDOW)
+    if (text.length == 0 || text.length > (clock ? CM_TIME_HALF : CM_TIME_WINDOW) ||
+        upper.length > CM_TIME_HALF)
         return false;
-    char window[CM_WINDOW] = {0};
+    char window[CM_TIME_WINDOW] = {0};
     memcpy(window, text.bytes, text.length);
     if (upper.length > 0)
-        memcpy(window + CM_HALF_WINDOW, upper.bytes, upper.length);
+        memcpy(window + CM_TIME_HALF, upper.bytes, upper.length);
     text.bytes = window;
-    upper.bytes = window + CM_HALF_WINDOW;
+    upper.bytes = window + CM_TIME_HALF;
 
     cm_time_fields fields;
     if (cm_time_fields_read(rules, text, clock ? &upper : NULL, &fields) != CM_TIME_OK || fields.irregular)
         return false;
     /* Every byte must be just as it is here, until a field claims it. */
     *layout = (cm_time_layout){.length = text.length, .clock_length = upper.length};
-    memcpy(layout->lowest, window, CM_WINDOW);
-    memset(layout->spread + text.length, UINT8_MAX, CM_WINDOW - text.length);
-    memset(layout->spread + CM_HALF_WINDOW, 0, upper.length);
+    memcpy(layout->lowest, window, CM_TIME_WINDOW);
+    memset(layout->spread + text.length, UINT8_MAX, CM_TIME_WINDOW - text.length);
+    memset(layout->spread + CM_TIME_HALF, 0, upper.length);
     memset(layout->picks, CM_NO_PICK, sizeof layout->picks);
     learn_fields(&(lesson){layout, window}, &fields, rules);
     return true;

@@ -6,8 +6,8 @@
 
 #include "log/time_fields.h"
 
-#define CM_WINDOW 32
-#define CM_HALF_WINDOW 16
+#define CM_TIME_WINDOW 32
+#define CM_TIME_HALF 16
 #define CM_PAIRS 16
 #define CM_NO_PICK 0x80 /* makes a byte shuffle give zero */
 #define CM_MONTH_SLOTS 16
@@ -32,8 +32,8 @@ typedef enum {
 } cm_layout_trait;
 
 typedef struct {
-    uint8_t lowest[CM_WINDOW], spread[CM_WINDOW]; /* each byte is in [lowest, lowest + spread] */
-    uint8_t picks[2][CM_WINDOW];                  /* for each digit, its place in either half of the window */
+    uint8_t lowest[CM_TIME_WINDOW], spread[CM_TIME_WINDOW]; /* each byte is in [lowest, lowest + spread] */
+    uint8_t picks[2][CM_TIME_WINDOW]; /* for each digit, its place in either half of the window */
     int16_t limits[CM_PAIRS], weights[CM_PAIRS];
     size_t length, clock_length;
     uint32_t traits;

@@ -2,7 +2,7 @@
 #include "log/time_scan.h"
 #include "log/zone.h"
 
-/* Chooses which number is the month. The time is to be set for the verdicts before CM_TIME_OTHER_ORDER. */
+/* Chooses which number is the month. The date exists unless it is unreadable. */
 static cm_time_verdict judge_date(cm_day_order order, const cm_time_fields *fields, cm_date *date)
 {
     *date = (cm_date){fields->year.value, fields->month.value, fields->day.value};
@@ -14,7 +14,7 @@ static cm_time_verdict judge_date(cm_day_order order, const cm_time_fields *fiel
     bool month_first_fits = cm_date_exists(swapped);
     if (!day_first_fits && !month_first_fits)
         return CM_TIME_UNREADABLE;
-    if (order == CM_MONTH_FIRST || !day_first_fits)
+    if (month_first_fits && (order == CM_MONTH_FIRST || !day_first_fits))
         *date = swapped;
     if (order != CM_DAY_ORDER_UNKNOWN)
         return (order == CM_DAY_FIRST ? day_first_fits : month_first_fits) ? CM_TIME_OK : CM_TIME_OTHER_ORDER;
@@ -130,7 +130,8 @@ bool cm_time_is_placeholder(cm_text text)
             continue;
         size_t length = strlen(dates[i]); /* a time of day may follow, but 0000000012 is a Unix time */
         if (text.length >= length && memcmp(text.bytes, dates[i], length) == 0 &&
-            (text.length == length || text.length >= sizeof "00000000000000" - 1))
+            (text.length == length || !cm_is_digit(text.bytes[length]) ||
+             text.length >= sizeof "00000000000000" - 1))
             return true;
     }
     return false;

@@ -145,6 +145,7 @@ TEST(verdicts_carry_the_evidence_for_day_and_month)
     assert_int_equal(verdict_of("04/13/2021", CM_DAY_FIRST), CM_TIME_OTHER_ORDER);
     assert_int_equal(verdict_of("13/04/2021", CM_MONTH_FIRST), CM_TIME_OTHER_ORDER);
     assert_int_equal(verdict_of("03/04/2021 25:00", CM_DAY_ORDER_UNKNOWN), CM_TIME_UNREADABLE);
+    assert_int_equal(verdict_of("20.1.24 10:00", CM_MONTH_FIRST), CM_TIME_OTHER_ORDER);
     assert_int_equal(verdict_of(" ", CM_DAY_FIRST), CM_TIME_EMPTY);
     expect(&(cm_time_rules){.day_order = CM_MONTH_FIRST}, "03.04.2021", NULL, "2021-03-04T00:00:00Z");
     expect(&(cm_time_rules){.day_order = CM_DAY_FIRST}, "03/04/2021", NULL, "2021-04-03T00:00:00Z");
