@@ -1,5 +1,5 @@
 /* What to tell the user about a time that cannot be read. */
-#include "log/time_scan.h"
+#include "log/time_lexer.h"
 
 static const char *advice_for_fields(const cm_time_rules *rules, const cm_time_fields *fields)
 {
@@ -42,11 +42,11 @@ static const char *advice_for_number(int digits)
 
 static bool is_number(cm_text text)
 {
-    cm_scan scan = cm_scan_of(text);
-    scan.at += cm_scan_digits(&scan);
-    if (cm_scan_one_of(&scan, ".,"))
-        scan.at += cm_scan_digits(&scan);
-    return cm_scan_done(&scan);
+    cm_lexer lexer = cm_lex_of(text);
+    lexer.at += cm_lex_digits(&lexer);
+    if (cm_lex_one_of(&lexer, ".,"))
+        lexer.at += cm_lex_digits(&lexer);
+    return cm_lex_done(&lexer);
 }
 
 /* In `shape`, 0 stands for any digit. */
@@ -61,9 +61,9 @@ static bool starts_like(cm_text text, const char *shape)
 
 static const char *advice_for_spelling(cm_text text)
 {
-    cm_scan scan = cm_scan_of(text);
+    cm_lexer lexer = cm_lex_of(text);
     if (is_number(text))
-        return advice_for_number(cm_scan_digits(&scan));
+        return advice_for_number(cm_lex_digits(&lexer));
     if (starts_like(text, "00:00.0") || starts_like(text, "###") || memmem(text.bytes, text.length, "E+", 2))
         return "it looks as if a spreadsheet has shortened it, so no --time-format can read it; export the "
                "log "

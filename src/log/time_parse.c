@@ -1,5 +1,5 @@
 /* From a time's fields to its value. */
-#include "log/time_scan.h"
+#include "log/time_lexer.h"
 #include "log/zone.h"
 
 /* Chooses which number is the month. The date exists unless it is unreadable. */

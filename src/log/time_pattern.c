@@ -1,11 +1,11 @@
 /* --time-format. The C library's strptime has no %f, follows the locale, and cannot say where a field was. */
 #include "log/calendar.h"
-#include "log/time_scan.h"
+#include "log/time_lexer.h"
 
 #define DIRECTIVES "YymbBhdejHkIlMSfpPzZaAsuwntFTRDr%"
 
 typedef struct {
-    cm_scan scan;
+    cm_lexer lexer;
     const cm_text *clock; /* where to go on when the date's cell is used up */
     cm_time_field day_of_year;
     cm_time_fields *fields;
@@ -76,50 +76,50 @@ static int unix_subsecond_digits(const char *format)
 
 static bool take_directive(pattern_reader *reader, char directive)
 {
-    cm_scan *scan = &reader->scan;
+    cm_lexer *lexer = &reader->lexer;
     cm_time_fields *fields = reader->fields;
-    cm_scan_blanks(scan);
+    cm_lex_blanks(lexer);
     switch (directive) {
     case 'Y':
-        return cm_scan_number(scan, 4, 4, &fields->year);
+        return cm_lex_number(lexer, 4, 4, &fields->year);
     case 'y':
-        return cm_scan_number(scan, 2, 2, &fields->year);
+        return cm_lex_number(lexer, 2, 2, &fields->year);
     case 'm':
-        return cm_scan_number(scan, 1, 2, &fields->month);
+        return cm_lex_number(lexer, 1, 2, &fields->month);
     case 'b':
     case 'B':
     case 'h':
-        return cm_scan_month_name(scan, fields);
+        return cm_lex_month_name(lexer, fields);
     case 'd':
     case 'e':
-        return cm_scan_number(scan, 1, 2, &fields->day);
+        return cm_lex_number(lexer, 1, 2, &fields->day);
     case 'j':
-        return cm_scan_number(scan, 1, 3, &reader->day_of_year);
+        return cm_lex_number(lexer, 1, 3, &reader->day_of_year);
     case 'H':
     case 'k':
     case 'I':
     case 'l':
-        return cm_scan_number(scan, 1, 2, &fields->hour);
+        return cm_lex_number(lexer, 1, 2, &fields->hour);
     case 'M':
-        return cm_scan_number(scan, 1, 2, &fields->minute);
+        return cm_lex_number(lexer, 1, 2, &fields->minute);
     case 'S':
-        return cm_scan_number(scan, 1, 2, &fields->second);
+        return cm_lex_number(lexer, 1, 2, &fields->second);
     case 'f':
-        return cm_scan_fraction(scan, fields);
+        return cm_lex_fraction(lexer, fields);
     case 'p':
     case 'P':
-        return cm_scan_meridiem(scan, fields);
+        return cm_lex_meridiem(lexer, fields);
     case 'z':
     case 'Z':
-        return cm_scan_zone(scan, fields);
+        return cm_lex_zone(lexer, fields);
     case 'a':
     case 'A':
-        return cm_scan_weekday(scan);
+        return cm_lex_weekday(lexer);
     case 'u':
     case 'w':
-        return cm_scan_one_of(scan, "01234567");
+        return cm_lex_one_of(lexer, "01234567");
     case 's':
-        return cm_scan_unix(scan, 0, fields);
+        return cm_lex_unix(lexer, 0, fields);
     default:
         return false;
     }
@@ -127,25 +127,25 @@ static bool take_directive(pattern_reader *reader, char directive)
 
 static bool take_pattern(pattern_reader *reader, pattern format)
 {
-    cm_scan *scan = &reader->scan;
+    cm_lexer *lexer = &reader->lexer;
     for (pattern_item item; next_item(&format, &item);) {
-        if (cm_scan_done(scan) && reader->clock && reader->clock->length > 0) {
-            *scan = cm_scan_of(*reader->clock);
+        if (cm_lex_done(lexer) && reader->clock && reader->clock->length > 0) {
+            *lexer = cm_lex_of(*reader->clock);
             reader->clock = NULL;
         }
         if (item.is_directive) {
             if (!take_directive(reader, item.byte))
                 return false;
         } else if (item.byte == ' ') {
-            cm_scan_blanks(scan);
-        } else if (!cm_scan_byte(scan, item.byte)) {
+            cm_lex_blanks(lexer);
+        } else if (!cm_lex_byte(lexer, item.byte)) {
             /* Many programs leave out a fraction that is zero, with its point. */
             if (!strchr(".,", item.byte) || strncmp(format.at, "%f", 2) != 0)
                 return false;
             format.at += 2;
         }
     }
-    return cm_scan_done(scan) && (!reader->clock || reader->clock->length == 0);
+    return cm_lex_done(lexer) && (!reader->clock || reader->clock->length == 0);
 }
 
 static void fill_in(cm_time_field *field, int value, cm_time_fields *fields)
@@ -158,10 +158,10 @@ static void fill_in(cm_time_field *field, int value, cm_time_fields *fields)
 
 bool cm_time_read_pattern(const char *format, cm_text text, const cm_text *clock, cm_time_fields *fields)
 {
-    pattern_reader reader = {.scan = cm_scan_of(text), .clock = clock, .fields = fields};
+    pattern_reader reader = {.lexer = cm_lex_of(text), .clock = clock, .fields = fields};
     int subsecond_digits = unix_subsecond_digits(format);
     if (subsecond_digits >= 0)
-        return cm_scan_unix(&reader.scan, subsecond_digits, fields) &&
+        return cm_lex_unix(&reader.lexer, subsecond_digits, fields) &&
                take_pattern(&reader, (pattern){"", NULL});
     if (!take_pattern(&reader, (pattern){format, NULL}))
         return false;

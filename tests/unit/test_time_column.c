@@ -51,6 +51,7 @@ static const spelling fast[] = {
 static const spelling slow[] = {
     {.cell = "%a, %d %b %Y %T GMT"},
     {.cell = "%B %-d, %Y"},
+    {.cell = "%F %T^00:5~:2~"},
     {.cell = "%F %T.~~~~~~~ ^0~:00"},
     {.cell = "%m/%d/%Y"},
     {.cell = "~~~~-~~-~~"},

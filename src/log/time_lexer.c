@@ -1,41 +1,41 @@
-#include "log/time_scan.h"
+#include "log/time_lexer.h"
 
 #include "log/calendar.h"
 
 #define MAX_UNIX_DIGITS 12 /* of seconds: the year 9999 */
 
-static bool take_bytes(cm_scan *scan, const char *bytes)
+static bool take_bytes(cm_lexer *lexer, const char *bytes)
 {
     size_t length = strlen(bytes);
-    if ((size_t)(scan->end - scan->at) < length || memcmp(scan->at, bytes, length) != 0)
+    if ((size_t)(lexer->end - lexer->at) < length || memcmp(lexer->at, bytes, length) != 0)
         return false;
-    scan->at += length;
+    lexer->at += length;
     return true;
 }
 
-bool cm_scan_blanks(cm_scan *scan)
+bool cm_lex_blanks(cm_lexer *lexer)
 {
-    const char *start = scan->at;
-    while (cm_scan_one_of(scan, " \t") || take_bytes(scan, "\xC2\xA0") || take_bytes(scan, "\xE2\x80\xAF"))
+    const char *start = lexer->at;
+    while (cm_lex_one_of(lexer, " \t") || take_bytes(lexer, "\xC2\xA0") || take_bytes(lexer, "\xE2\x80\xAF"))
         continue;
-    return scan->at > start;
+    return lexer->at > start;
 }
 
-bool cm_scan_keyword(cm_scan *scan, const char *word)
+bool cm_lex_keyword(cm_lexer *lexer, const char *word)
 {
-    cm_text found = cm_scan_word(scan);
+    cm_text found = cm_lex_word(lexer);
     if (found.length == 0 || !cm_text_equal_folded(found, cm_text_of(word)))
         return false;
-    scan->at += found.length;
+    lexer->at += found.length;
     return true;
 }
 
-bool cm_scan_enclosed(cm_scan *scan, char open, char close)
+bool cm_lex_enclosed(cm_lexer *lexer, char open, char close)
 {
     const char *last =
-        cm_scan_peek(scan) == open ? memchr(scan->at, close, (size_t)(scan->end - scan->at)) : NULL;
+        cm_lex_peek(lexer) == open ? memchr(lexer->at, close, (size_t)(lexer->end - lexer->at)) : NULL;
     if (last)
-        scan->at = last + 1;
+        lexer->at = last + 1;
     return last != NULL;
 }
 
@@ -46,78 +46,79 @@ static bool abbreviates(cm_text word, const char *name)
            cm_text_equal_folded(word, (cm_text){name, strnlen(name, word.length)});
 }
 
-bool cm_scan_weekday(cm_scan *scan)
+bool cm_lex_weekday(cm_lexer *lexer)
 {
     static const char *const names[] = {"monday", "tuesday",  "wednesday", "thursday",
                                         "friday", "saturday", "sunday"};
-    cm_text word = cm_scan_word(scan);
+    cm_text word = cm_lex_word(lexer);
     for (size_t day = 0; word.length > 0 && day < CM_COUNT_OF(names); day++)
         if (abbreviates(word, names[day])) {
-            scan->at += word.length;
+            lexer->at += word.length;
             return true;
         }
     return false;
 }
 
-bool cm_scan_month_name(cm_scan *scan, cm_time_fields *fields)
+bool cm_lex_month_name(cm_lexer *lexer, cm_time_fields *fields)
 {
     static const char *const names[] = {"january",   "february", "march",    "april",
                                         "may",       "june",     "july",     "august",
                                         "september", "october",  "november", "december"};
-    cm_text word = cm_scan_word(scan);
+    cm_text word = cm_lex_word(lexer);
     int month = word.length >= 3 ? cm_month_of_letters(word.bytes) : 0;
     if (month == 0 || !abbreviates(word, names[month - 1]))
         return false;
     fields->month = (cm_time_field){word.bytes, (int)word.length, month};
     fields->month_is_named = true;
     fields->irregular |= word.length > 3;
-    scan->at += word.length;
+    lexer->at += word.length;
     return true;
 }
 
-bool cm_scan_meridiem(cm_scan *scan, cm_time_fields *fields)
+bool cm_lex_meridiem(cm_lexer *lexer, cm_time_fields *fields)
 {
-    cm_scan ahead = *scan;
-    if (!cm_scan_one_of(&ahead, "APap"))
+    cm_lexer ahead = *lexer;
+    if (!cm_lex_one_of(&ahead, "APap"))
         return false;
-    bool dotted = cm_scan_byte(&ahead, '.');
-    if (!cm_scan_one_of(&ahead, "Mm") || cm_is_letter(cm_scan_peek(&ahead)))
+    bool dotted = cm_lex_byte(&ahead, '.');
+    if (!cm_lex_one_of(&ahead, "Mm") || cm_is_letter(cm_lex_peek(&ahead)))
         return false;
     if (dotted)
-        cm_scan_byte(&ahead, '.');
-    fields->meridiem = scan->at;
-    *scan = ahead;
+        cm_lex_byte(&ahead, '.');
+    fields->meridiem = lexer->at;
+    *lexer = ahead;
     return true;
 }
 
-bool cm_scan_fraction(cm_scan *scan, cm_time_fields *fields)
+bool cm_lex_fraction(cm_lexer *lexer, cm_time_fields *fields)
 {
-    int digits = cm_scan_digits(scan);
+    int digits = cm_lex_digits(lexer);
     cm_time_field *fraction = &fields->fraction;
-    if (!cm_scan_number(scan, 1, CM_FRACTION_DIGITS, fraction))
+    if (!cm_lex_number(lexer, 1, CM_FRACTION_DIGITS, fraction))
         return false;
     for (int place = digits; place < CM_FRACTION_DIGITS; place++)
         fraction->value *= 10;
     fraction->length = digits;
-    scan->at = fraction->at + digits;
+    lexer->at = fraction->at + digits;
     return true;
 }
 
-static bool take_offset(cm_scan *scan, cm_time_fields *fields)
+static bool take_offset(cm_lexer *lexer, cm_time_fields *fields)
 {
-    fields->offset_sign = scan->at;
-    char sign = cm_scan_one_of(scan, "+-");
-    if (!sign || !cm_scan_number(scan, 1, cm_scan_digits(scan) == 3 ? 1 : 2, &fields->offset_hour))
+    fields->offset_sign = lexer->at;
+    char sign = cm_lex_one_of(lexer, "+-");
+    if (!sign || !cm_lex_number(lexer, 1, cm_lex_digits(lexer) == 3 ? 1 : 2, &fields->offset_hour))
         return false;
-    bool colon = cm_scan_byte(scan, ':');
-    if (!cm_scan_number(scan, 2, 2, &fields->offset_minute) && colon)
+    bool colon = cm_lex_byte(lexer, ':');
+    if (!cm_lex_number(lexer, 2, 2, &fields->offset_minute) && colon)
         return false;
     cm_time_field seconds = {0}; /* PostgreSQL writes them for old local times */
-    if (colon && cm_scan_byte(scan, ':') && !cm_scan_number(scan, 2, 2, &seconds))
+    if (colon && cm_lex_byte(lexer, ':') && !cm_lex_number(lexer, 2, 2, &seconds))
         return false;
     fields->offset = (sign == '-' ? -1 : 1) * (fields->offset_hour.value * CM_HOUR_SECONDS +
                                                fields->offset_minute.value * 60 + seconds.value);
     fields->has_offset = true;
+    fields->irregular |= seconds.at != NULL;
     return seconds.value < 60;
 }
 
@@ -139,30 +140,30 @@ static void explain_zone_name(cm_text name, cm_time_fields *fields)
     fields->irregular = true;
 }
 
-bool cm_scan_zone(cm_scan *scan, cm_time_fields *fields)
+bool cm_lex_zone(cm_lexer *lexer, cm_time_fields *fields)
 {
-    cm_text name = cm_scan_word(scan);
+    cm_text name = cm_lex_word(lexer);
     if (name.length == 0)
-        return take_offset(scan, fields);
-    bool is_utc = cm_scan_keyword(scan, "UTC") || cm_scan_keyword(scan, "GMT");
-    if (is_utc && (cm_scan_peek(scan) == '+' || cm_scan_peek(scan) == '-'))
-        return take_offset(scan, fields);
-    scan->at = name.bytes + name.length;
+        return take_offset(lexer, fields);
+    bool is_utc = cm_lex_keyword(lexer, "UTC") || cm_lex_keyword(lexer, "GMT");
+    if (is_utc && (cm_lex_peek(lexer) == '+' || cm_lex_peek(lexer) == '-'))
+        return take_offset(lexer, fields);
+    lexer->at = name.bytes + name.length;
     explain_zone_name(name, fields);
     return true;
 }
 
-bool cm_scan_unix(cm_scan *scan, int subsecond_digits, cm_time_fields *fields)
+bool cm_lex_unix(cm_lexer *lexer, int subsecond_digits, cm_time_fields *fields)
 {
-    bool negative = cm_scan_byte(scan, '-');
-    int digits = cm_scan_digits(scan), whole = digits - subsecond_digits;
+    bool negative = cm_lex_byte(lexer, '-');
+    int digits = cm_lex_digits(lexer), whole = digits - subsecond_digits;
     if (digits == 0 || whole > MAX_UNIX_DIGITS)
         return false;
-    fields->unix_seconds = (cm_time_field){scan->at, CM_MAX(whole, 0), 0};
+    fields->unix_seconds = (cm_time_field){lexer->at, CM_MAX(whole, 0), 0};
     int64_t units = 0;
-    while (cm_is_digit(cm_scan_peek(scan)))
-        units = units * 10 + (*scan->at++ - '0');
-    if (cm_scan_one_of(scan, ".,") && !cm_scan_fraction(scan, fields))
+    while (cm_is_digit(cm_lex_peek(lexer)))
+        units = units * 10 + (*lexer->at++ - '0');
+    if (cm_lex_one_of(lexer, ".,") && !cm_lex_fraction(lexer, fields))
         return false;
     int64_t unit = subsecond_digits == 0 ? CM_SECOND : subsecond_digits == 3 ? 1000 : 1;
     fields->unix_time = (negative ? -1 : 1) * (units * unit + fields->fraction.value * unit / CM_SECOND);
