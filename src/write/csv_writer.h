@@ -1,0 +1,28 @@
+/* Writes CSV as RFC 4180 quotes it, with LF line ends, and keeps spreadsheets from running users' text. */
+#pragma once
+
+#include "log/event.h"
+#include "write/writer.h"
+
+typedef enum {
+    CM_GUARD_NOTHING,   /* --raw-text */
+    CM_GUARD_FORMULAS,  /* tables */
+    CM_GUARD_REVERSIBLY /* converted logs: see base/formula.h */
+} cm_guard;
+
+/* Appends one field, without a delimiter, in quotes where a reader needs them. Counts it in `guarded` if it
+ * gets a leading '. */
+bool cm_csv_append_field(cm_buffer *buffer, cm_text text, cm_guard guard, uint64_t *guarded, cm_error *err);
+
+/* Opens a table and writes its header, which has no line end. End it with cm_writer_close. */
+cm_writer cm_csv_open(cm_output *output, const char *name, const char *header, cm_error *err);
+
+/* Each of these adds a cell to the row. */
+void cm_csv_text(cm_writer *table, cm_text text);
+void cm_csv_count(cm_writer *table, uint64_t count);
+void cm_csv_fraction(cm_writer *table, double value);
+void cm_csv_seconds(cm_writer *table, cm_sum microseconds);
+void cm_csv_time(cm_writer *table, cm_time time);
+void cm_csv_empty(cm_writer *table);
+
+void cm_csv_end_row(cm_writer *table);
