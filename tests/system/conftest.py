@@ -1,0 +1,10 @@
+import pytest
+
+pytest.register_assert_rewrite("harness", "results")
+
+
+@pytest.fixture
+def casemill(tmp_path):
+    from harness import Casemill  # after the line above, so that its assertions show their values
+
+    return Casemill(tmp_path)
