@@ -20,6 +20,7 @@ typedef enum { CM_JOIN_AUTO, CM_JOIN_BROADCAST, CM_JOIN_REPARTITION, CM_JOIN_SEM
 typedef enum { CM_SORT_INPUT, CM_SORT_CASE, CM_SORT_TIME } cm_sort_order;
 typedef enum { CM_ROWS_BY_TIME, CM_ROWS_BY_CASE, CM_ROWS_RANDOM } cm_row_order;
 typedef enum { CM_SHAPE_DESK, CM_SHAPE_ERP } cm_shape;
+typedef enum { CM_PROGRESS_AUTO, CM_PROGRESS_BAR, CM_PROGRESS_LINES, CM_PROGRESS_NONE } cm_progress_style;
 
 /* Bits of `miners` and of `networks`. */
 enum { CM_MINER_HEURISTICS = 1, CM_MINER_INDUCTIVE = 2 };
@@ -40,7 +41,8 @@ typedef struct cm_options {
     cm_words inputs;
     char *output;
     char *command_line; /* for metrics.json */
-    bool force, raw_text, quiet, json;
+    bool force, raw_text, quiet, json, help;
+    cm_progress_style progress;
 
     /* Reading */
     cm_words case_columns, activity_columns, time_columns, end_time_columns;

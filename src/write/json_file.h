@@ -1,13 +1,11 @@
-/* JSON files, and the values that results share. */
+/* JSON files. */
 #pragma once
 
-#include <jansson.h>
-
+#include "base/json.h"
 #include "write/output.h"
 
 /* Writes `value` indented, and releases it. NULL, which is how jansson's constructors fail, is an error. */
 bool cm_write_json(cm_output *output, const char *name, json_t *value, cm_error *err);
 
-/* Rounded to six decimals. */
-json_t *cm_json_fraction(double value);
-json_t *cm_json_seconds(cm_sum microseconds);
+/* The flags that make jansson write a value of cm_json_fraction with no more digits than it has. */
+#define CM_JSON_DIGITS JSON_REAL_PRECISION(15)

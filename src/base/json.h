@@ -1,0 +1,18 @@
+/* Our values as jansson's. Each call returns a new reference, or NULL if memory ran out. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/text.h"
+
+/* Bytes that are not UTF-8, as a path may have, are spelled \xNN. */
+json_t *cm_json_text(cm_text text);
+
+/* Rounded to six decimals. */
+json_t *cm_json_fraction(double value);
+json_t *cm_json_seconds(cm_sum microseconds);
+
+static inline json_t *cm_json_count(uint64_t count)
+{
+    return json_integer((json_int_t)count);
+}

@@ -1,0 +1,120 @@
+#include <signal.h>
+#include <stdio.h>
+
+#include "casemill/casemill.h"
+#include "cli/help.h"
+#include "cli/launch.h"
+#include "cli/progress.h"
+
+typedef struct {
+    bool quiet;
+    cm_progress progress;
+} console;
+
+static volatile sig_atomic_t stop_requested;
+
+static void request_stop(int signal_number)
+{
+    (void)signal_number;
+    stop_requested = 1;
+}
+
+static int should_stop(void *context)
+{
+    (void)context;
+    return stop_requested;
+}
+
+/* A closed pipe or a file size limit should fail a write, which is then reported, and not kill the rank. */
+static void handle_signals(void)
+{
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = request_stop, .sa_flags = SA_RESTART}, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static void print_notice(void *context, const char *text)
+{
+    console *screen = context;
+    cm_progress_clear(&screen->progress);
+    if (!screen->quiet)
+        fprintf(stderr, "casemill: %s\n", text);
+}
+
+static void print_progress(void *context, const char *phase, uint64_t done, uint64_t total)
+{
+    cm_progress_show(&((console *)context)->progress, phase, done, total);
+}
+
+static void print_result(void *context, const char *text)
+{
+    cm_progress_clear(&((console *)context)->progress);
+    fputs(text, stdout);
+}
+
+/* Prints the error, if there is one and this rank is the one that speaks. */
+static void conclude(cm_error *err)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        cm_error_set_system(err, "cannot write to standard output");
+    if (!cm_ok(err) && cm_launched_first())
+        fprintf(stderr, "casemill: %s%s\n", err->status == CM_STOPPED ? "" : "error: ", err->message);
+}
+
+static void run(const cm_options *options, cm_error *err)
+{
+    console screen = {options->quiet, cm_progress_new(options)};
+    cm_observer observer = {&screen, print_notice, print_progress, print_result, should_stop};
+    cm_run(MPI_COMM_WORLD, options, &observer, err);
+    cm_progress_clear(&screen.progress);
+}
+
+static void print_version(void)
+{
+    printf("casemill %s\n", cm_version());
+}
+
+/* Answers a first argument that asks about the program itself. False if it is none of those. */
+static bool describe_program(const char *word)
+{
+    static const struct {
+        const char *word;
+        void (*print)(void);
+    } questions[] = {{"--help", cm_print_overview}, {"-h", cm_print_overview}, {"help", cm_print_overview},
+                     {"--version", print_version}, {"--man-page", cm_print_manual_page},
+                     {"--bash-completion", cm_print_completion}};
+    for (size_t i = 0; i < CM_COUNT_OF(questions); i++)
+        if (strcmp(word, questions[i].word) == 0) {
+            if (cm_launched_first())
+                questions[i].print();
+            return true;
+        }
+    return false;
+}
+
+int main(int argc, char *argv[])
+{
+    cm_error err = {0};
+    handle_signals();
+    if (argc == 3 && strcmp(argv[1], "help") == 0) {
+        argv[1] = argv[2];
+        argv[2] = "--help";
+    }
+    bool answered = argc > 1 && describe_program(argv[1]);
+    cm_options *options = answered ? NULL : cm_options_parse(argc, argv, &err);
+    if (options && options->help && cm_launched_first())
+        cm_print_help(options->command);
+
+    /* Launched ranks meet even over wrong usage, or one could exit before rank 0 has said why. */
+    bool has_job = options && !options->help;
+    bool needs_mpi = has_job || (!cm_ok(&err) && cm_launched());
+    if (needs_mpi)
+        cm_launch_begin();
+    if (has_job)
+        run(options, &err);
+    conclude(&err);
+    if (needs_mpi)
+        cm_launch_end();
+    cm_options_free(options);
+    return (int)err.status;
+}

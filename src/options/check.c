@@ -1,0 +1,87 @@
+#include "options/check.h"
+
+#include "options/table.h"
+
+static const char *missing_argument(const cm_options *o)
+{
+    if (o->command == CM_GENERATE && o->inputs.count)
+        return "takes a log to inflate only after --from";
+    if (o->command == CM_GENERATE && !o->events == !o->size)
+        return "needs either --events or --size";
+    if (o->command == CM_DIFF && o->inputs.count != 2)
+        return "needs exactly two logs, each a file or a folder";
+    if (o->command != CM_GENERATE && !o->inputs.count)
+        return "needs a log to read";
+    if (o->command == CM_CHECK && !o->model)
+        return "needs a model";
+    if (o->command != CM_INSPECT && !o->output)
+        return "needs -o, which says where the result goes";
+    return NULL;
+}
+
+static const char *option_that_needs_times(const cm_options *o)
+{
+    const struct {
+        bool given;
+        const char *name;
+    } options[] = {
+        {o->time_columns.count, "--time"},
+        {o->end_time_columns.count, "--end-time"},
+        {o->time_format, "--time-format"},
+        {o->since, "--since"},
+        {o->until, "--until"},
+        {o->min_duration != CM_UNSET, "--min-duration"},
+        {o->max_duration != CM_UNSET, "--max-duration"},
+        {o->sort == CM_SORT_TIME, "--sort time"},
+    };
+    for (size_t i = 0; i < CM_COUNT_OF(options); i++)
+        if (options[i].given)
+            return options[i].name;
+    return NULL;
+}
+
+static const char *conflict(const cm_options *o)
+{
+    if (o->day_first && o->month_first)
+        return "give either --day-first or --month-first, not both";
+    if (o->time_columns.count > 2 || o->end_time_columns.count > 2)
+        return "--time and --end-time take at most two columns each: a date, then a time of day";
+    if (o->max_duration != CM_UNSET && o->min_duration > o->max_duration)
+        return "--min-duration is above --max-duration, so no case could be kept";
+    if (o->follows.count % 2)
+        return "--follows needs two activities: --follows A B";
+    if (o->join_count ? !o->joins[0].file : o->inner)
+        return "--on and --inner need a table: --join FILE --on LOGCOL=KEYCOL";
+    if ((o->relative_to_best >= 0 || o->long_distance >= 0) && !(o->miners & CM_MINER_HEURISTICS))
+        return "--relative-to-best and --long-distance need --miner heuristics";
+    if (o->from && (o->activities || o->resources))
+        return "--from keeps the activities and resources of its log; leave out --activities and --resources";
+    return NULL;
+}
+
+static bool check_conditions(const cm_words *conditions, const char *name, cm_error *err)
+{
+    for (size_t i = 0; i < conditions->count; i++)
+        if (!strpbrk(conditions->items[i], "=<>"))
+            return cm_fail_usage(err, "%s takes a condition such as Region=North or 'Amount>100', in quotes if it has < or >, not %s",
+                                 name, cm_show(cm_text_of(conditions->items[i])).text);
+    return true;
+}
+
+bool cm_options_check(const cm_options *options, cm_error *err)
+{
+    const cm_command_entry *command = &cm_commands[options->command];
+    const char *problem = conflict(options);
+    if (problem)
+        return cm_fail_usage(err, "%s", problem);
+    problem = missing_argument(options);
+    if (problem)
+        return cm_fail_usage(err, "%s %s: casemill %s %s", command->name, problem, command->name, command->arguments);
+    problem = options->no_time ? option_that_needs_times(options) : NULL;
+    if (problem)
+        return cm_fail_usage(err, "%s needs times, so it cannot go with --no-time", problem);
+    for (size_t i = 0; i < options->join_count; i++)
+        if (!options->joins[i].on.count)
+            return cm_fail_usage(err, "--join %s needs its key after it: --on LOGCOL=KEYCOL", options->joins[i].file);
+    return check_conditions(&options->where, "--where", err) && check_conditions(&options->case_where, "--case-where", err);
+}

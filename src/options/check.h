@@ -1,0 +1,7 @@
+/* Whether the options make a whole job. */
+#pragma once
+
+#include "options/options.h"
+
+/* Fails with CM_USAGE if something is missing or two options disagree. It looks at no file. */
+bool cm_options_check(const cm_options *options, cm_error *err);

@@ -1,0 +1,12 @@
+/* Reads an option's value into its member of cm_options. */
+#pragma once
+
+#include "options/table.h"
+
+/* `value` is NULL for a switch. */
+bool cm_option_store(cm_options *options, const cm_option *option, const char *value, cm_error *err);
+
+static inline void *cm_option_member(const cm_options *options, const cm_option *option)
+{
+    return (char *)options + option->offset;
+}
