@@ -1,16 +1,63 @@
+# Labels: unit, system, browser, lint, acceptance. Run some with `ctest -L LABEL`.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(CASEMILL_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has pytest, h5py and matplotlib")
+
+# Keeps Open MPI on this host, and quick to start and to fail.
+set(test_environment
+    CASEMILL=${PROJECT_BINARY_DIR}/casemill PYTHONDONTWRITEBYTECODE=1
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+    OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_ess_singleton_isolated=1
+    HWLOC_COMPONENTS=-gl)
+if(CASEMILL_SANITIZE)
+  list(APPEND test_environment CASEMILL_SANITIZED=1 UBSAN_OPTIONS=print_stacktrace=1)
+endif()
+
+function(casemill_test name label)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600 ENVIRONMENT "${test_environment}")
+endfunction()
+
+# Open MPI leaks by design, from plug-ins that are unloaded before a suppression could name them.
+function(casemill_mpi_test name label)
+  list(APPEND test_environment ASAN_OPTIONS=detect_leaks=0:exitcode=99)
+  casemill_test(${name} ${label} ${ARGN})
+endfunction()
 
 # Each tests/unit/test_NAME.c is a program. The other C files there are shared by all of them.
 file(GLOB unit_support CONFIGURE_DEPENDS unit/*.c)
 list(FILTER unit_support EXCLUDE REGEX "/test_[^/]*$")
 add_library(unit_support STATIC ${unit_support})
 target_link_libraries(unit_support PUBLIC casemill_engine PkgConfig::CMOCKA)
+target_compile_definitions(unit_support PUBLIC CM_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE unit_support)
-  add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES LABELS unit TIMEOUT 120)
+  if(name MATCHES "_mpi$")
+    foreach(ranks 1 2 3 7)
+      casemill_mpi_test(${name}_${ranks} unit ${MPIEXEC_EXECUTABLE} -q --oversubscribe -np ${ranks} $<TARGET_FILE:${name}>)
+    endforeach()
+  else()
+    casemill_test(${name} unit ${name})
+  endif()
 endforeach()
+
+file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
+foreach(source ${system_tests})
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE "test_" "system_" name ${name})
+  casemill_mpi_test(${name} system ${CASEMILL_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source})
+endforeach()
+
+foreach(language c shell python javascript)
+  casemill_test(lint_${language} lint ${PROJECT_SOURCE_DIR}/scripts/lint.sh ${language} ${PROJECT_BINARY_DIR})
+endforeach()
+
+set(acceptance ${PROJECT_SOURCE_DIR}/../shared/acceptance/check.py)
+if(EXISTS ${acceptance})
+  foreach(group core input report scale generate select models)
+    casemill_mpi_test(acceptance_${group} acceptance ${CASEMILL_PYTHON} ${acceptance} ${PROJECT_BINARY_DIR}/casemill ${group})
+  endforeach()
+endif()

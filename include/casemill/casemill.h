@@ -30,10 +30,11 @@ bool cm_options_set(cm_options *options, const char *name, const char *value, cm
 
 void cm_options_free(cm_options *options);
 
-/* Runs the command. Collective over `communicator`, with equal options on every rank; MPI must be initialised.
- * Every rank gets the same status and the same `err`. It prints nothing: `observer`, which may be NULL, hears
- * all there is to say. */
-cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_observer *observer, cm_error *err);
+/* Runs the command. Collective over `communicator`, with equal options on every rank; MPI must be
+ * initialised. Every rank gets the same status and the same `err`. It prints nothing: `observer`, which may
+ * be NULL, hears all there is to say. */
+cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_observer *observer,
+                 cm_error *err);
 
 /* Such as "1.0.0". */
 const char *cm_version(void);

@@ -1,22 +1,15 @@
 #include "base/json.h"
 
 #include <math.h>
-#include <unistr.h>
 
-#include "base/buffer.h"
+#include "base/utf8.h"
 
 json_t *cm_json_text(cm_text text)
 {
     cm_buffer clean = {0};
     cm_error err = {0};
-    for (const uint8_t *bad; (bad = u8_check((const uint8_t *)text.bytes, text.length));) {
-        size_t good = (size_t)((const char *)bad - text.bytes);
-        cm_buffer_append(&clean, text.bytes, good, &err);
-        cm_buffer_print(&clean, &err, "\\x%02x", *bad);
-        text = (cm_text){text.bytes + good + 1, text.length - good - 1};
-    }
-    cm_buffer_append(&clean, text.bytes, text.length, &err);
-    json_t *string = cm_ok(&err) ? json_stringn_nocheck(clean.bytes, clean.length) : NULL;
+    json_t *string =
+        cm_append_as_utf8(&clean, text, &err) ? json_stringn_nocheck(clean.bytes, clean.length) : NULL;
     cm_buffer_free(&clean);
     return string;
 }
@@ -29,4 +22,15 @@ json_t *cm_json_fraction(double value)
 json_t *cm_json_seconds(cm_sum microseconds)
 {
     return json_real((double)microseconds / 1e6);
+}
+
+json_t *cm_json_object(const cm_json_member *members, size_t count)
+{
+    json_t *object = json_object();
+    bool whole = true;
+    for (size_t i = 0; i < count; i++)
+        whole &= json_object_set_new(object, members[i].key, members[i].value) == 0;
+    if (!whole)
+        json_decref(object);
+    return whole ? object : NULL;
 }

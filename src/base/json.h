@@ -16,3 +16,11 @@ static inline json_t *cm_json_count(uint64_t count)
 {
     return json_integer((json_int_t)count);
 }
+
+typedef struct {
+    const char *key;
+    json_t *value;
+} cm_json_member;
+
+/* An object with these members, in this order. It takes over their values, and is NULL if one of them is. */
+json_t *cm_json_object(const cm_json_member *members, size_t count);

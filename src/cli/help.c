@@ -21,7 +21,8 @@ static int print_wrapped(const char *text, int column, int indent)
 static void print_option(const cm_option *option)
 {
     int column = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
-    column += printf("--%s%s%s", option->name, option->argument ? " " : "", option->argument ? option->argument : "");
+    column += printf("--%s%s%s", option->name, option->argument ? " " : "",
+                     option->argument ? option->argument : "");
     if (column + 2 > HELP_COLUMN)
         column = printf("\n") - 1;
     printf("%*s", HELP_COLUMN - column, "");

@@ -4,7 +4,8 @@
 #include "options/table.h"
 
 #define CM_TAGLINE "process mining for event logs of any size"
-#define CM_EXIT_STATUSES "0 done; 1 bad input, or a failed read or write; 2 wrong usage; 75 stopped with a checkpoint."
+#define CM_EXIT_STATUSES \
+    "0 done; 1 bad input, or a failed read or write; 2 wrong usage; 75 stopped with a checkpoint."
 #define CM_LAUNCHING "It runs alone, or on many cores and nodes under mpirun or srun, with the same results."
 
 void cm_print_overview(void);

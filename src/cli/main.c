@@ -80,9 +80,9 @@ static bool describe_program(const char *word)
     static const struct {
         const char *word;
         void (*print)(void);
-    } questions[] = {{"--help", cm_print_overview}, {"-h", cm_print_overview}, {"help", cm_print_overview},
-                     {"--version", print_version}, {"--man-page", cm_print_manual_page},
-                     {"--bash-completion", cm_print_completion}};
+    } questions[] = {{"--help", cm_print_overview},        {"-h", cm_print_overview},
+                     {"help", cm_print_overview},          {"--version", print_version},
+                     {"--man-page", cm_print_manual_page}, {"--bash-completion", cm_print_completion}};
     for (size_t i = 0; i < CM_COUNT_OF(questions); i++)
         if (strcmp(word, questions[i].word) == 0) {
             if (cm_launched_first())

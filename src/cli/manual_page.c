@@ -46,12 +46,14 @@ static void print_option(const cm_option_walk *walk)
 
 void cm_print_manual_page(void)
 {
-    printf(".TH CASEMILL 1 \"\" \"casemill " CM_VERSION "\"\n.SH NAME\ncasemill \\- " CM_TAGLINE "\n.SH SYNOPSIS\n");
+    printf(".TH CASEMILL 1 \"\" \"casemill " CM_VERSION "\"\n.SH NAME\ncasemill \\- " CM_TAGLINE
+           "\n.SH SYNOPSIS\n");
     for (size_t i = 0; i < CM_COMMAND_COUNT; i++) {
         printf("%s\\fBcasemill %s\\fR ", i ? ".br\n" : "", cm_commands[i].name);
         print_roff("", cm_commands[i].arguments, " [OPTIONS]\n");
     }
-    printf(".SH DESCRIPTION\ncasemill finds out from an event log how a process really runs.\n" CM_LAUNCHING "\n");
+    printf(".SH DESCRIPTION\ncasemill finds out from an event log how a process really runs.\n" CM_LAUNCHING
+           "\n");
     for (size_t i = 0; i < CM_COMMAND_COUNT; i++)
         print_command(&cm_commands[i]);
     printf(".SH OPTIONS\n");

@@ -32,23 +32,29 @@ static double seconds_now(void)
 
 static double interval_after(const cm_progress *progress, double elapsed)
 {
-    return progress->style == CM_PROGRESS_BAR ? BAR_INTERVAL : CM_CLAMP(elapsed / 2, FIRST_LINE_INTERVAL, LAST_LINE_INTERVAL);
+    return progress->style == CM_PROGRESS_BAR
+               ? BAR_INTERVAL
+               : CM_CLAMP(elapsed / 2, FIRST_LINE_INTERVAL, LAST_LINE_INTERVAL);
 }
 
 static void draw(cm_progress *progress, uint64_t done, uint64_t total, double rate)
 {
     double share = total ? fmin((double)done / (double)total, 1) : 0;
     char figures[256];
-    int length = total ? snprintf(figures, sizeof figures, "%d%% of %s", (int)(share * 100), cm_show_size(total).text)
-                       : snprintf(figures, sizeof figures, "%s", cm_show_size(done).text);
-    length += snprintf(figures + length, sizeof figures - (size_t)length, ", %s/s", cm_show_size((uint64_t)rate).text);
+    int length =
+        total ? snprintf(figures, sizeof figures, "%d%% of %s", (int)(share * 100), cm_show_size(total).text)
+              : snprintf(figures, sizeof figures, "%s", cm_show_size(done).text);
+    length += snprintf(figures + length, sizeof figures - (size_t)length, ", %s/s",
+                       cm_show_size((uint64_t)rate).text);
     if (rate > 0 && done < total)
-        snprintf(figures + length, sizeof figures - (size_t)length, ", %s left", cm_show_duration(ceil((double)(total - done) / rate)).text);
+        snprintf(figures + length, sizeof figures - (size_t)length, ", %s left",
+                 cm_show_duration(ceil((double)(total - done) / rate)).text);
     if (progress->style == CM_PROGRESS_LINES) {
         fprintf(stderr, "casemill: %s: %s\n", progress->phase, figures);
         return;
     }
-    fprintf(stderr, "\r%s [%-*.*s] %s\033[K", progress->phase, BAR_WIDTH, (int)(share * BAR_WIDTH), "####################", figures);
+    fprintf(stderr, "\r%s [%-*.*s] %s\033[K", progress->phase, BAR_WIDTH, (int)(share * BAR_WIDTH),
+            "####################", figures);
     progress->bar_is_shown = true;
 }
 

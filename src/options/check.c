@@ -63,7 +63,9 @@ static bool check_conditions(const cm_words *conditions, const char *name, cm_er
 {
     for (size_t i = 0; i < conditions->count; i++)
         if (!strpbrk(conditions->items[i], "=<>"))
-            return cm_fail_usage(err, "%s takes a condition such as Region=North or 'Amount>100', in quotes if it has < or >, not %s",
+            return cm_fail_usage(err,
+                                 "%s takes a condition such as Region=North or 'Amount>100', in quotes if it "
+                                 "has < or >, not %s",
                                  name, cm_show(cm_text_of(conditions->items[i])).text);
     return true;
 }
@@ -76,12 +78,15 @@ bool cm_options_check(const cm_options *options, cm_error *err)
         return cm_fail_usage(err, "%s", problem);
     problem = missing_argument(options);
     if (problem)
-        return cm_fail_usage(err, "%s %s: casemill %s %s", command->name, problem, command->name, command->arguments);
+        return cm_fail_usage(err, "%s %s: casemill %s %s", command->name, problem, command->name,
+                             command->arguments);
     problem = options->no_time ? option_that_needs_times(options) : NULL;
     if (problem)
         return cm_fail_usage(err, "%s needs times, so it cannot go with --no-time", problem);
     for (size_t i = 0; i < options->join_count; i++)
         if (!options->joins[i].on.count)
-            return cm_fail_usage(err, "--join %s needs its key after it: --on LOGCOL=KEYCOL", options->joins[i].file);
-    return check_conditions(&options->where, "--where", err) && check_conditions(&options->case_where, "--case-where", err);
+            return cm_fail_usage(err, "--join %s needs its key after it: --on LOGCOL=KEYCOL",
+                                 options->joins[i].file);
+    return check_conditions(&options->where, "--where", err) &&
+           check_conditions(&options->case_where, "--case-where", err);
 }

@@ -18,7 +18,10 @@ static bool find_command(const char *name, cm_command *command, cm_error *err)
     cm_shown shown = cm_show(nearest.typed);
     if (nearest.name.bytes)
         return cm_fail_usage(err, "there is no command %s; did you mean %s?", shown.text, nearest.name.bytes);
-    return cm_fail_usage(err, "%s is not a command. The command comes first, as in: casemill mine LOG -o DIR; casemill --help lists them all", shown.text);
+    return cm_fail_usage(err,
+                         "%s is not a command. The command comes first, as in: casemill mine LOG -o DIR; "
+                         "casemill --help lists them all",
+                         shown.text);
 }
 
 static bool set_default(cm_options *options, const cm_option *option, cm_error *err)
@@ -55,7 +58,8 @@ static bool refuse_foreign(const cm_options *options, const cm_option_walk *walk
     for (size_t i = 0; i < CM_COMMAND_COUNT; i++)
         if (cm_option_commands(walk) >> i & 1)
             cm_buffer_print(&owners, err, "%s%s", owners.length ? ", " : "", cm_commands[i].name);
-    cm_error_set(err, CM_USAGE, "%s does not take --%s, which is an option of %s", cm_commands[options->command].name, walk->option->name, owners.bytes);
+    cm_error_set(err, CM_USAGE, "%s does not take --%s, which is an option of %s",
+                 cm_commands[options->command].name, walk->option->name, owners.bytes);
     cm_buffer_free(&owners);
     return false;
 }
@@ -67,7 +71,8 @@ static bool refuse_unknown(const cm_options *options, const char *name, cm_error
         cm_nearest_offer(&nearest, cm_text_of(walk.option->name));
     if (nearest.name.bytes)
         return cm_fail_usage(err, "there is no option --%.64s; did you mean --%s?", name, nearest.name.bytes);
-    return cm_fail_usage(err, "there is no option --%.64s; see casemill %s --help", name, cm_commands[options->command].name);
+    return cm_fail_usage(err, "there is no option --%.64s; see casemill %s --help", name,
+                         cm_commands[options->command].name);
 }
 
 bool cm_options_set(cm_options *options, const char *name, const char *value, cm_error *err)

@@ -26,7 +26,8 @@ static void fill_table(getopt_table *table)
     int count = 0;
     for (cm_option_walk walk = CM_EVERY_OPTION; count < MOST_OPTIONS && cm_option_next(&walk); count++) {
         const cm_option *option = table->options[count] = walk.option;
-        table->longs[count] = (struct option){option->name, option->argument ? required_argument : no_argument, NULL, FIRST_LONG + count};
+        table->longs[count] = (struct option){
+            option->name, option->argument ? required_argument : no_argument, NULL, FIRST_LONG + count};
         if (option->letter)
             *letter++ = option->letter;
         if (option->letter && option->argument)
@@ -66,16 +67,20 @@ static bool refuse_word(cm_options *options, const getopt_table *table, const ch
     const cm_option *known = option_of(table, optopt);
     const char *equals = strchr(word, '=');
     if (word[1] != '-' && !known)
-        return cm_fail_usage(err, "there is no option %s; long options start with two dashes, and casemill %s --help lists them",
-                             cm_show(cm_text_of(word)).text, cm_commands[options->command].name);
-    char *name = known ? cm_format(err, "%s", known->name) : cm_format(err, "%.*s", (int)strcspn(word + 2, "="), word + 2);
+        return cm_fail_usage(
+            err,
+            "there is no option %s; long options start with two dashes, and casemill %s --help lists them",
+            cm_show(cm_text_of(word)).text, cm_commands[options->command].name);
+    char *name = known ? cm_format(err, "%s", known->name)
+                       : cm_format(err, "%.*s", (int)strcspn(word + 2, "="), word + 2);
     if (name)
         cm_options_set(options, name, equals ? equals + 1 : NULL, err);
     free(name);
     return false;
 }
 
-static bool take_option(cm_options *options, const getopt_table *table, const cm_option *option, int argc, char *const argv[], cm_error *err)
+static bool take_option(cm_options *options, const getopt_table *table, const cm_option *option, int argc,
+                        char *const argv[], cm_error *err)
 {
     bool forgotten = optarg && optarg == argv[optind - 1] && is_option(table, optarg);
     if (!cm_options_set(options, option->name, forgotten ? NULL : optarg, err))
@@ -124,11 +129,13 @@ static bool keep_command_line(cm_options *options, int argc, char *const argv[],
 cm_options *cm_options_parse(int argc, char *const argv[], cm_error *err)
 {
     if (argc < 2) {
-        cm_error_set(err, CM_USAGE, "name a command, as in: casemill mine LOG -o DIR; casemill --help lists them all");
+        cm_error_set(err, CM_USAGE,
+                     "name a command, as in: casemill mine LOG -o DIR; casemill --help lists them all");
         return NULL;
     }
     cm_options *options = cm_options_new(argv[1], err);
-    if (options && take_arguments(options, argc - 1, argv + 1, err) && keep_command_line(options, argc, argv, err))
+    if (options && take_arguments(options, argc - 1, argv + 1, err) &&
+        keep_command_line(options, argc, argv, err))
         return options;
     cm_options_free(options);
     return NULL;

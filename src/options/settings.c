@@ -26,7 +26,8 @@ static json_t *joins_json(const cm_options *options)
 {
     json_t *array = json_array();
     for (const cm_join_option *join = options->joins; join < options->joins + options->join_count; join++)
-        json_array_append_new(array, json_pack("{so so}", "file", cm_json_text(cm_text_of(join->file)), "on", words_json(&join->on)));
+        json_array_append_new(array, json_pack("{so so}", "file", cm_json_text(cm_text_of(join->file)), "on",
+                                               words_json(&join->on)));
     return array;
 }
 
@@ -56,7 +57,8 @@ static json_t *value_json(const cm_options *options, const cm_option *option)
     case CM_OPTION_DURATION:
         return *(const int64_t *)member != CM_UNSET ? cm_json_seconds(cm_load64(member)) : json_null();
     case CM_OPTION_FRACTION:
-        return *(const double *)member >= 0 || option->preset ? json_real(*(const double *)member) : json_null();
+        return *(const double *)member >= 0 || option->preset ? json_real(*(const double *)member)
+                                                              : json_null();
     case CM_OPTION_CHOICE:
         return cm_json_text(cm_option_choice(option, cm_load32(member)));
     case CM_OPTION_CHOICES:
@@ -79,7 +81,8 @@ static json_t *options_json(const cm_options *options, cm_option_effect effect, 
         if (json_is_null(value))
             continue;
         char key[64];
-        snprintf(key, sizeof key, "%s%s", walk.option->name, walk.option->kind == CM_OPTION_DURATION ? "_s" : "");
+        snprintf(key, sizeof key, "%s%s", walk.option->name,
+                 walk.option->kind == CM_OPTION_DURATION ? "_s" : "");
         for (char *dash = key; (dash = strchr(dash, '-'));)
             *dash = '_';
         if (json_object_set_new(object, key, value) != 0) {

@@ -1,5 +1,5 @@
-/* Every command and option, described once. Parsing, defaults, help, the manual page, completion and the saved
- * settings all come from here. */
+/* Every command and option, described once. Parsing, defaults, help, the manual page, completion and the
+ * saved settings all come from here. */
 #pragma once
 
 #include "base/text.h"

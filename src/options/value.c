@@ -15,7 +15,8 @@ static bool refuse_range(const cm_option *option, const char *value, cm_error *e
 {
     cm_shown shown = cm_show(cm_text_of(value));
     if (option->most)
-        return cm_fail_usage(err, "--%s must be from %s to %s, not %s", option->name, option->least, option->most, shown.text);
+        return cm_fail_usage(err, "--%s must be from %s to %s, not %s", option->name, option->least,
+                             option->most, shown.text);
     return cm_fail_usage(err, "--%s must be at least %s, not %s", option->name, option->least, shown.text);
 }
 
@@ -25,7 +26,11 @@ static bool store_integer(uint64_t *member, const cm_option *option, const char 
     bool (*parse)(const char *, uint64_t *) = is_size ? cm_parse_size : cm_parse_count;
     uint64_t number = CM_ALL_VARIANTS, limit;
     if (!(is_limit && cm_text_equal_folded(cm_text_of(value), cm_text_of("all"))) && !parse(value, &number))
-        return refuse(option, value, is_size ? "a size such as 512M or 4G" : is_limit ? "a whole number or all" : "a whole number", err);
+        return refuse(option, value,
+                      is_size    ? "a size such as 512M or 4G"
+                      : is_limit ? "a whole number or all"
+                                 : "a whole number",
+                      err);
     if ((option->least && parse(option->least, &limit) && number < limit) ||
         (option->most && parse(option->most, &limit) && number > limit))
         return refuse_range(option, value, err);
@@ -60,7 +65,8 @@ static bool store_choice(unsigned *member, const cm_option *option, const char *
 
 static bool store_delimiter(char *member, const cm_option *option, const char *value, cm_error *err)
 {
-    static const char *const names[][2] = {{"tab", "\t"}, {"\\t", "\t"}, {"comma", ","}, {"semicolon", ";"}, {"bar", "|"}, {"pipe", "|"}, {"space", " "}};
+    static const char *const names[][2] = {{"tab", "\t"}, {"\\t", "\t"}, {"comma", ","}, {"semicolon", ";"},
+                                           {"bar", "|"},  {"pipe", "|"}, {"space", " "}};
     for (size_t i = 0; i < CM_COUNT_OF(names); i++)
         if (cm_text_equal_folded(cm_text_of(value), cm_text_of(names[i][0])))
             value = names[i][1];
@@ -109,7 +115,8 @@ bool cm_option_store(cm_options *options, const cm_option *option, const char *v
     if (option->kind == CM_OPTION_SWITCH && value)
         return refuse(option, value, "no value", err);
     if (option->kind != CM_OPTION_SWITCH && (!value || !*value))
-        return cm_fail_usage(err, "--%s needs a value: --%s %s", option->name, option->name, option->argument);
+        return cm_fail_usage(err, "--%s needs a value: --%s %s", option->name, option->name,
+                             option->argument);
     switch (option->kind) {
     case CM_OPTION_SWITCH:
         *(bool *)member = true;
@@ -124,7 +131,8 @@ bool cm_option_store(cm_options *options, const cm_option *option, const char *v
     case CM_OPTION_SIZE:
         return store_integer(member, option, value, err);
     case CM_OPTION_DURATION:
-        return cm_parse_duration(value, member) || refuse(option, value, "a duration with a unit, such as 30s, 90m, 36h or 14d", err);
+        return cm_parse_duration(value, member) ||
+               refuse(option, value, "a duration with a unit, such as 30s, 90m, 36h or 14d", err);
     case CM_OPTION_FRACTION:
         return store_fraction(member, option, value, err);
     case CM_OPTION_CHOICE:

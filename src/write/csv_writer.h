@@ -14,10 +14,13 @@ typedef enum {
  * gets a leading '. */
 bool cm_csv_append_field(cm_buffer *buffer, cm_text text, cm_guard guard, uint64_t *guarded, cm_error *err);
 
+/* Whether that would append the text as it is, under any guard. */
+bool cm_csv_is_plain(cm_text text);
+
 /* Opens a table and writes its header, which has no line end. End it with cm_writer_close. */
 cm_writer cm_csv_open(cm_output *output, const char *name, const char *header, cm_error *err);
 
-/* Each of these adds a cell to the row. */
+/* Each of these adds a cell to the row, and a comma that cm_csv_end_row takes back. */
 void cm_csv_text(cm_writer *table, cm_text text);
 void cm_csv_count(cm_writer *table, uint64_t count);
 void cm_csv_fraction(cm_writer *table, double value);
@@ -26,3 +29,12 @@ void cm_csv_time(cm_writer *table, cm_time time);
 void cm_csv_empty(cm_writer *table);
 
 void cm_csv_end_row(cm_writer *table);
+
+/* In a log without times, durations are empty. */
+static inline void cm_csv_seconds_if(cm_writer *table, bool timed, cm_sum microseconds)
+{
+    if (timed)
+        cm_csv_seconds(table, microseconds);
+    else
+        cm_csv_empty(table);
+}

@@ -20,6 +20,9 @@ bool cm_writer_close(cm_writer *writer);
 
 void cm_writer_flush(cm_writer *writer);
 
+/* Writes a large text without copying it. */
+void cm_writer_put(cm_writer *writer, cm_text text);
+
 /* Writes the pending bytes once there are enough of them. */
 static inline void cm_writer_drain(cm_writer *writer)
 {

@@ -1,0 +1,68 @@
+#include "discover/dependency_graph.h"
+
+#include <stdlib.h>
+
+static int by_pair(const void *left, const void *right)
+{
+    const cm_step *a = left, *b = right;
+    return a->source != b->source ? CM_COMPARE(a->source, b->source) : CM_COMPARE(a->target, b->target);
+}
+
+double cm_step_dependency(const cm_totals *totals, const cm_step *step)
+{
+    cm_step key = {.source = step->target, .target = step->source};
+    const cm_step *back = step->source == step->target
+                              ? NULL
+                              : bsearch(&key, totals->steps, totals->step_count, sizeof key, by_pair);
+    return cm_dependency(step->count, back ? back->count : 0);
+}
+
+typedef struct {
+    cm_graph *graph;
+    uint64_t min_count;
+    double min_dependency;
+} sieve;
+
+static bool offer(const sieve *into, cm_graph_edge edge, cm_error *err)
+{
+    bool passes = edge.count && edge.count >= into->min_count && edge.value >= into->min_dependency;
+    return !passes || cm_graph_add_edge(into->graph, edge, err);
+}
+
+static bool offer_one_way(const sieve *into, uint32_t source, uint32_t target, uint64_t count, cm_error *err)
+{
+    return offer(into, (cm_graph_edge){source, target, count, cm_dependency(count, 0)}, err);
+}
+
+bool cm_dependency_graph(const cm_totals *totals, uint64_t min_count, double min_dependency, cm_graph *graph,
+                         cm_error *err)
+{
+    const cm_nodes *activities = &totals->activities;
+    const sieve into = {graph, min_count, min_dependency};
+    bool ok = cm_graph_begin(graph, totals->cases, err);
+    for (uint32_t i = 0; ok && i < activities->count; i++)
+        ok =
+            cm_graph_add_node(
+                graph, (cm_graph_node){CM_NODE_ACTIVITY, activities->names[i], activities->totals[i].events},
+                err) &&
+            offer_one_way(&into, CM_GRAPH_START, CM_GRAPH_FIRST_NAMED + i, activities->totals[i].starts, err);
+    for (size_t i = 0; ok && i < totals->step_count; i++) {
+        const cm_step *step = &totals->steps[i];
+        ok = offer(&into,
+                   (cm_graph_edge){CM_GRAPH_FIRST_NAMED + step->source, CM_GRAPH_FIRST_NAMED + step->target,
+                                   step->count, cm_step_dependency(totals, step)},
+                   err);
+    }
+    for (uint32_t i = 0; ok && i < activities->count; i++)
+        ok = offer_one_way(&into, CM_GRAPH_FIRST_NAMED + i, CM_GRAPH_END, activities->totals[i].ends, err);
+    return ok;
+}
+
+double cm_dependency_coverage(const cm_totals *totals, const cm_graph *graph)
+{
+    uint64_t kept = 0, all = totals->events - totals->cases;
+    for (size_t i = 0; i < graph->edge_count; i++)
+        if (graph->edges[i].source != CM_GRAPH_START && graph->edges[i].target != CM_GRAPH_END)
+            kept += graph->edges[i].count;
+    return all ? (double)kept / (double)all : 1;
+}

@@ -1,0 +1,8 @@
+/* Where an output will appear, and whether it may. */
+#pragma once
+
+#include "write/output.h"
+
+/* The absolute path of the output, with links resolved, if cm_output_check has nothing against it. Release it
+ * with free(). */
+char *cm_output_place(const cm_options *options, cm_output_kind kind, cm_error *err);
