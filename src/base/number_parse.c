@@ -85,6 +85,8 @@ bool cm_parse_duration(const char *text, int64_t *microseconds)
                                  {"w week weeks", 604800e6L},
                                  {0}};
     long double total = 0, amount;
+    if (strchr(text, 'M')) /* 6M may well mean months */
+        return false;
     if (strcmp(text, "0") != 0) {
         do {
             if (!take_amount(&text, units, &amount))

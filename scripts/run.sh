@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Usage: scripts/run.sh [LOG [options of casemill mine]]
+# Installs what is missing, builds casemill, and mines LOG on all cores into ./NAME-results, unless -o is given.
+# With no argument it mines the example log, docs/orders.csv.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"
+
+if [[ ${1-} == -h || ${1-} == --help ]]; then
+    sed -n '2,4s/^# //p' "$0"
+    exit
+fi
+if [[ $# -eq 0 || $1 == -* ]]; then
+    set -- "$root/docs/orders.csv" "$@"
+fi
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+install_packages "${build_packages[@]}"
+[[ -x $root/build/casemill ]] || echo "Building casemill in $root/build" >&2
+[[ -f $root/build/Makefile || -f $root/build/build.ninja ]] || cmake -S "$root" -B "$root/build" >/dev/null
+quietly cmake --build "$root/build" --target casemill --parallel "$(nproc)"
+
+name=$(basename -- "$1")
+output=(-o "${name%%.*}-results" --force)
+[[ ${name%%.*} ]] || output=(-o results --force)
+for argument; do
+    [[ $argument == -o* || $argument == --output || $argument == --output=* ]] && output=()
+done
+
+# A rank cannot tell whether mpirun writes to a terminal.
+progress=()
+[[ -t 2 ]] && progress=(--progress bar)
+
+launcher=(mpirun -q --use-hwthread-cpus --oversubscribe -np "$(nproc)")
+((EUID != 0)) || launcher+=(--allow-run-as-root)
+# All ranks are on this machine, so mpirun needs no ssh and no X display.
+export OMPI_MCA_plm=${OMPI_MCA_plm-isolated} HWLOC_COMPONENTS=${HWLOC_COMPONENTS--gl}
+exec "${launcher[@]}" "$root/build/casemill" mine "${output[@]}" "${progress[@]}" "$@"

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Usage: scripts/test.sh [options of ctest]
+# Installs the tools, builds, and runs every test; then builds with the sanitizers and runs the quick ones again.
+# With options, such as `-L unit` or `-R system_mine`, it runs just those tests, without the sanitizers.
+set -euo pipefail
+
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+
+install_python_linters() {
+    export PATH=$PWD/.tools/bin:$PATH
+    command -v ruff >/dev/null && command -v mypy >/dev/null && return
+    rm -rf .tools
+    if command -v micromamba >/dev/null; then
+        micromamba create -q -y -p "$PWD/.tools/linters" -c conda-forge ruff mypy
+    else
+        python3 -m venv .tools/linters
+        .tools/linters/bin/pip install -q ruff mypy
+    fi
+    # Only these two go on the PATH: their Python lacks what the tests import.
+    mkdir .tools/bin
+    ln -s ../linters/bin/{ruff,mypy} .tools/bin
+}
+
+install_page_tools() {
+    scripts/fetch-page-libraries.sh
+    local page=src/report/page
+    [[ $page/node_modules/.package-lock.json -nt $page/package-lock.json ]] ||
+        npm ci --prefix $page --ignore-scripts --no-audit --no-fund --loglevel=error
+}
+
+build() {
+    local folder=$1
+    shift
+    cmake -S . -B "$folder" -DCASEMILL_TESTS=ON -DCASEMILL_WERROR=ON "$@" >/dev/null
+    cmake --build "$folder" --parallel "$(nproc)" | sed '/^\[/d'
+}
+
+run_tests() {
+    local folder=$1
+    shift
+    (cd "$folder" && ctest --output-on-failure --no-tests=error --parallel "$(nproc)" "$@")
+}
+
+install_packages "${build_packages[@]}" "${test_packages[@]}"
+install_python_linters
+install_page_tools
+
+status=0
+build build-test -DCASEMILL_LTO=ON
+run_tests build-test "$@" || status=1
+if (($# == 0)); then
+    build build-sanitize -DCASEMILL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
+    run_tests build-sanitize -R '^test_|^system_(mine|cli)$|^acceptance_(input|select|models)$' || status=1
+fi
+exit $status
