@@ -107,11 +107,11 @@ export function radarChart(label, parts, whole, colour) {
   const r = {
     beginAtZero: true,
     ticks: { callback: (/** @type {number} */ share) => percent(share), maxTicksLimit: 4, backdropColor: "transparent", font: { size: 10 } },
-    pointLabels: { callback: (/** @type {string} */ name) => shorten(name, 24), color: INK, font: { size: 11 } },
+    pointLabels: { callback: (/** @type {string} */ name) => shorten(name, 48).match(/\S.{0,17}(?=\s|$)|\S{1,18}/gu) ?? "", color: INK, font: { size: 11 } },
   };
   const tip = (/** @type {{dataIndex: number}} */ { dataIndex }) =>
     ` ${count(axes[dataIndex].value)} (${percent(axes[dataIndex].value, whole)})`;
-  return chart(label, 260, {
+  return chart(label, 290, {
     type: "radar",
     data: { labels: axes.map((part) => part.name), datasets: [dataset] },
     options: { scales: { r }, plugins: { legend: { display: false }, tooltip: { callbacks: { label: tip } } } },

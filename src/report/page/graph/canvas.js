@@ -19,7 +19,8 @@ import { clamp } from "page/lists.js";
 
 const PADDING = 14;
 /** Below this the names cannot be read, so a larger graph opens on its beginning. */
-const READABLE_ZOOM = 0.62;
+const READABLE_ZOOM = 0.64;
+const MANY_NODES = 60;
 const NATURAL_ZOOM = 1.2;
 const PAN_STEP = 80;
 
@@ -127,9 +128,9 @@ export class GraphCanvas {
     return `${this.surface.clientWidth} ${this.surface.clientHeight}`;
   }
 
-  /** A ring has no beginning to open on. */
+  /** A ring has no beginning to open on, and that of a very large graph says nothing. */
   #openingZoom() {
-    return this.scene.nodes.some((node) => node.outside) ? 0 : READABLE_ZOOM;
+    return this.scene.nodes.length > MANY_NODES || this.scene.nodes.some((node) => node.outside) ? 0 : READABLE_ZOOM;
   }
 
   /** Shows all, or where that needs less than `leastZoom`, the part at Start. @param {number} leastZoom */

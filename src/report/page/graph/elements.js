@@ -1,7 +1,7 @@
 // Turns a scene into Cytoscape's elements, and says how they look.
 import { FONT, INK, ORANGE } from "page/colours.js";
 import { paintOf } from "page/graph/paint.js";
-import { EDGE_COLOUR, EDGE_FONT_SIZE, EDGE_WIDTH, LINE_HEIGHT, NODE_FONT_SIZE, arrowSize, between } from "page/graph/scene.js";
+import { EDGE_COLOUR, EDGE_FONT_SIZE, EDGE_WIDTH, LINE_HEIGHT, NODE_FONT_SIZE, arrowSize, between, curvesOf } from "page/graph/scene.js";
 
 /** @import {PlacedEdge, PlacedNode, Point, Scene} from "page/graph/scene.js" */
 /** @import {ElementDefinition} from "cytoscape" */
@@ -89,8 +89,8 @@ function controlPoints(points) {
 function labelAnchor(points) {
   const at = Math.floor(points.length / 2);
   if (points.length % 2 === 0) return between(points[at - 1], points[at]);
-  const curveEnd = (/** @type {number} */ next) => (points.length === 3 ? points[next] : between(points[at], points[next]));
-  return between(between(curveEnd(at - 1), curveEnd(at + 1)), points[at]);
+  const [start, control, end] = curvesOf(points)[at - 1];
+  return between(between(start, end), control);
 }
 
 /**

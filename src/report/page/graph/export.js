@@ -2,7 +2,7 @@
 import { FONT, INK } from "page/colours.js";
 import { download, el, svg } from "page/dom.js";
 import { paintOf } from "page/graph/paint.js";
-import { EDGE_COLOUR, EDGE_FONT_SIZE, EDGE_WIDTH, LINE_HEIGHT, NODE_FONT_SIZE, arrowSize, between, boundsOf, towards } from "page/graph/scene.js";
+import { EDGE_COLOUR, EDGE_FONT_SIZE, EDGE_WIDTH, LINE_HEIGHT, NODE_FONT_SIZE, arrowSize, boundsOf, curvesOf, towards } from "page/graph/scene.js";
 
 /** @import {PlacedEdge, PlacedNode, Point, Scene} from "page/graph/scene.js" */
 
@@ -36,10 +36,9 @@ function nodeParts(node) {
 /** @param {PlacedEdge} edge */
 function edgeParts(edge) {
   const { points, colour = EDGE_COLOUR } = edge;
-  const controls = points.slice(1, -1);
   const tip = points[points.length - 1];
-  const base = towards(tip, controls[controls.length - 1], arrowSize(edge));
-  const curves = controls.map((control, i) => `Q${pairs(control, controls[i + 1] ? between(control, controls[i + 1]) : base)}`);
+  const base = towards(tip, points[points.length - 2], arrowSize(edge));
+  const curves = curvesOf([...points.slice(0, -1), base]).map(([, control, end]) => `Q${pairs(control, end)}`);
   const wings = [0.5, -0.5].map((side) => ({ x: base.x + (tip.y - base.y) * side, y: base.y - (tip.x - base.x) * side }));
   const line = { fill: "none", stroke: colour, "stroke-width": edge.width ?? EDGE_WIDTH, "stroke-dasharray": edge.dashed && "5 4" };
   return [

@@ -90,3 +90,17 @@ export function shapingEdges(graph) {
   }
   return shaping;
 }
+
+/**
+ * Unseen edges that keep Start above all nodes and End below them.
+ * @param {Graph} graph @param {Oriented[]} shaping @returns {string[][]} pairs of an upper and a lower node
+ */
+export function looseEnds(graph, shaping) {
+  const [uppers, lowers] = [new Set(shaping.map(({ upper }) => upper)), new Set(shaping.map(({ lower }) => lower))];
+  const start = graph.nodes.find((node) => node.shape === "start" && !lowers.has(node.id));
+  const end = graph.nodes.find((node) => node.shape === "end" && !uppers.has(node.id));
+  return graph.nodes.flatMap((node) => [
+    ...(start && node !== start && !lowers.has(node.id) ? [[start.id, node.id]] : []),
+    ...(end && node !== end && !uppers.has(node.id) ? [[node.id, end.id]] : []),
+  ]);
+}

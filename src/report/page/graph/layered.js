@@ -1,98 +1,148 @@
-// The layered layout, from Start at the top to End at the bottom. dagre places the nodes and routes the edges.
-import { shapingEdges } from "page/graph/flow.js";
+// The layered layout, from Start at the top to End at the bottom. dagre decides the layers and their order.
+import { looseEnds, shapingEdges } from "page/graph/flow.js";
+import { placeLabels } from "page/graph/labels.js";
 import { EDGE_FONT_SIZE, arc, arrowSize, border, measure, textWidth } from "page/graph/scene.js";
+import { straighten } from "page/graph/straighten.js";
 import { clamp, groupBy, maxOf, sumOf } from "page/lists.js";
 
 /** @import {Graph, GraphEdge, PlacedEdge, PlacedNode, Point, Scene} from "page/graph/scene.js" */
 /** @import {Oriented} from "page/graph/flow.js" */
+/** @import {Stop} from "page/graph/straighten.js" */
 
-/** @typedef {Oriented & {points: Point[], labelAt?: Point}} Route its points run from `upper` to `lower` */
+/**
+ * @typedef {Stop & {node?: PlacedNode}} Place
+ * @typedef {Oriented & {places: Place[], xs: number[]}} Route a place and an x in each layer, from the upper end
+ * @typedef {{top: number, bottom: number}} Band the height that a layer takes
+ */
 
-const ROOMY_NODES = 12;
+/** A graph with more layers gets flat nodes, so that it fits the window. */
+const ROOMY_LAYERS = 9;
 const LOOP_REACH = 24;
-const LABEL_GAP = 5;
+const NODE_MARGIN = 12;
+const EDGE_MARGIN = 9;
 
 /** @param {GraphEdge} edge */
-const labelWidth = (edge) => (edge.label ? textWidth(edge.label, EDGE_FONT_SIZE) : 0);
+const labelWidth = (edge) => (edge.label ? textWidth(edge.label, EDGE_FONT_SIZE) + 6 : 0);
 
 /** @param {PlacedNode} node @param {GraphEdge} edge @returns {PlacedEdge} */
 function loop(node, edge) {
-  const { y } = node;
   const side = node.x + node.width / 2;
   const half = Math.min(node.height / 2 - 5, 9);
-  const points = [{ x: side, y: y - half }, { x: side + LOOP_REACH, y: y - half - 4 }, { x: side + LOOP_REACH, y: y + half + 4 }, { x: side, y: y + half }];
-  return { ...edge, points, labelAt: { x: side + LOOP_REACH + LABEL_GAP + labelWidth(edge) / 2, y } };
+  const corners = [[0, -half], [LOOP_REACH, -half - 4], [LOOP_REACH, half + 4], [0, half]];
+  const points = corners.map(([across, down]) => ({ x: side + across, y: node.y + down }));
+  return { ...edge, points, labelAt: { x: side + LOOP_REACH + 2 + labelWidth(edge) / 2, y: node.y } };
 }
 
-/**
- * Sets the nodes' positions.
- * @param {Map<string, PlacedNode>} nodes @param {Graph} graph @param {boolean} compact @returns {Route[]}
- */
-function runDagre(nodes, graph, compact) {
+/** @param {Graph} graph @returns {{places: Map<string, Place>, routes: Route[]}} */
+function arrange(graph) {
   const shaping = shapingEdges(graph);
-  const loops = new Map(graph.edges.filter((edge) => edge.source === edge.target).map((edge) => [edge.source, edge]));
   const heaviest = maxOf(graph.edges, (edge) => edge.weight ?? 1) || 1;
+  const weightOf = (/** @type {GraphEdge} */ edge) => 1 + Math.round((20 * (edge.weight ?? 1)) / heaviest);
   const layout = new dagre.graphlib.Graph({ multigraph: true });
-  layout.setGraph({ nodesep: 22, edgesep: 12, ranksep: compact ? 22 : 48 });
-  for (const { id, width, height } of nodes.values()) {
-    const ownLoop = loops.get(id);
-    layout.setNode(id, { width: width + (ownLoop ? 2 * (LOOP_REACH + labelWidth(ownLoop)) : 0), height });
-  }
-  for (const { edge, upper, lower } of shaping) {
-    const weight = 1 + Math.round((20 * (edge.weight ?? 1)) / heaviest);
-    const label = edge.label ? { width: labelWidth(edge), height: 2, labelpos: "r", labeloffset: LABEL_GAP + 2 } : {};
-    layout.setEdge(upper, lower, { weight, ...label }, edge.id);
-  }
+  // Nodes of no height, a unit apart, make a node's y its layer. Edges have a point at each half of a layer.
+  layout.setGraph({ nodesep: 2 * NODE_MARGIN, ranksep: 1 });
+  for (const { id } of graph.nodes) layout.setNode(id, { width: 120, height: 1e-6 });
+  for (const { edge, upper, lower } of shaping) layout.setEdge(upper, lower, { weight: weightOf(edge) }, edge.id);
+  for (const [upper, lower] of looseEnds(graph, shaping)) layout.setEdge(upper, lower, { weight: 1 });
   dagre.layout(layout);
-  for (const node of nodes.values()) Object.assign(node, { x: layout.node(node.id).x, y: layout.node(node.id).y });
-  return shaping.map((oriented) => {
-    const { points, x, y } = layout.edge(oriented.upper, oriented.lower, oriented.edge.id);
-    return { ...oriented, points, labelAt: x === undefined ? undefined : { x, y } };
+
+  /** @param {Point} point @returns {Place} */
+  const placeAt = ({ x, y }) => ({ x, layer: Math.round(y), left: EDGE_MARGIN, right: EDGE_MARGIN, ties: [] });
+  const places = new Map(graph.nodes.map(({ id }) => [id, placeAt(layout.node(id))]));
+  const routes = shaping.map(({ edge, upper, lower }) => {
+    const passes = /** @type {Point[]} */ (layout.edge(upper, lower, edge.id).points).slice(1, -1).filter((_, i) => i % 2).map(placeAt);
+    const stops = /** @type {Place[]} */ ([places.get(upper), ...passes, places.get(lower)]);
+    stops.slice(1).forEach((to, i) => {
+      const weight = weightOf(edge) * (i > 0 && i < passes.length ? 6 : passes.length ? 0.5 : 1);
+      stops[i].ties.push({ to, weight });
+      to.ties.push({ to: stops[i], weight });
+    });
+    if (passes.length) passes[Math.floor(passes.length / 2)].right += labelWidth(edge);
+    return { edge, upper, lower, places: stops, xs: [] };
   });
+  return { places, routes };
 }
 
 /**
  * Spreads the routes that meet one side of a node along it, each as near to where it is going as there is room.
- * @param {PlacedNode} node @param {Route[]} routes @param {1 | -1} side the bottom or the top
+ * @param {PlacedNode} node @param {Route[]} routes @param {boolean} leaving at the bottom
  */
-function attach(node, routes, side) {
-  const heading = (/** @type {Route} */ { points }) => points[side > 0 ? 1 : points.length - 2];
-  const setEnd = (/** @type {Route} */ { points }, /** @type {Point} */ end) => (points[side > 0 ? 0 : points.length - 1] = end);
-  if (node.shape === "circle" || node.shape === "diamond") {
-    for (const route of routes) setEnd(route, border(node, heading(route)));
-    return;
-  }
-  const room = node.width - (node.shape === "box" ? 8 : 16);
-  const squeeze = Math.min(room / sumOf(routes, (route) => arrowSize(route.edge) + 4), 1);
-  const slot = (/** @type {Route} */ route) => (arrowSize(route.edge) + 4) * squeeze;
+function attach(node, routes, leaving) {
+  const heading = (/** @type {Route} */ { places }) => places[leaving ? 1 : places.length - 2].x;
+  const room = node.shape === "circle" || node.shape === "diamond" ? node.width * 0.6 : node.width - Math.min(node.width / 4, 24);
+  const wanted = (/** @type {Route} */ route) => arrowSize(route.edge) + 9;
+  const squeeze = Math.min(room / sumOf(routes, wanted), 1);
+  const slot = (/** @type {Route} */ route) => wanted(route) * squeeze;
   let left = node.x - room / 2;
   let needed = sumOf(routes, slot);
-  for (const route of routes.sort((a, b) => heading(a).x - heading(b).x)) {
-    left = clamp(heading(route).x - slot(route) / 2, left, node.x + room / 2 - needed);
-    setEnd(route, { x: left + slot(route) / 2, y: node.y + (side * node.height) / 2 });
+  for (const route of routes.sort((a, b) => heading(a) - heading(b))) {
+    const aim = leaving || route.places.length > 2 ? heading(route) : route.xs[0];
+    left = clamp((leaving && route.places.length === 2 ? (aim + node.x) / 2 : aim) - slot(route) / 2, left, node.x + room / 2 - needed);
+    route.xs[leaving ? 0 : route.xs.length - 1] = left + slot(route) / 2;
     left += slot(route);
     needed -= slot(route);
   }
 }
 
-/** @param {Route} route @returns {PlacedEdge} */
-function finish({ edge, upper, points, labelAt }) {
-  return { ...edge, points: upper === edge.source ? points : points.reverse(), labelAt };
+/** Leaves more room below a layer the further its edges run sideways. @param {Place[][]} layers @param {Route[]} routes @param {number} leastGap */
+function stack(layers, routes, leastGap) {
+  const shifts = groupBy(
+    routes.flatMap(({ places, xs }) => xs.slice(1).map((x, i) => ({ layer: places[i].layer, shift: Math.abs(x - xs[i]) }))),
+    ({ layer }) => layer);
+  let top = 0;
+  return layers.map((places, layer) => {
+    const band = { top, bottom: top + maxOf(places, (place) => place.node?.height ?? 0) };
+    const sideways = sumOf(shifts.get(layer) ?? [], ({ shift }) => shift);
+    top = band.bottom + leastGap + Math.min(1.2 * Math.sqrt(Math.max(sideways - 60, 0)), 90);
+    return band;
+  });
+}
+
+/** Straight through the layers, with an S between them. @param {Route} route @param {Band[]} bands @returns {PlacedEdge} */
+function curve({ edge, upper, places, xs }, bands) {
+  /** @param {number} i @param {number} side @returns {Point} */
+  const end = (i, side) => {
+    const node = /** @type {PlacedNode} */ (places[i].node);
+    const point = { x: xs[i], y: node.y + (side * node.height) / 2 };
+    return node.shape === "circle" || node.shape === "diamond" ? border(node, point) : point;
+  };
+  const bends = xs.slice(1).flatMap((x, i) => {
+    const [from, to] = [bands[places[i].layer].bottom, bands[places[i + 1].layer].top];
+    const lead = Math.max((to - from) * 0.3, 11);
+    return [{ x: xs[i], y: from + lead }, { x, y: to - lead }];
+  });
+  const points = [end(0, 1), ...bends, end(xs.length - 1, -1)];
+  return { ...edge, points: upper === edge.source ? points : points.reverse() };
 }
 
 /** @param {Graph} graph @returns {Scene} */
 export function layered(graph) {
-  const compact = graph.nodes.length > ROOMY_NODES;
-  const nodes = new Map(graph.nodes.map((node) => [node.id, measure(node, compact)]));
-  const nodeOf = (/** @type {string} */ id) => /** @type {PlacedNode} */ (nodes.get(id));
-  const routes = runDagre(nodes, graph, compact);
-  for (const [id, leaving] of groupBy(routes, (route) => route.upper)) attach(nodeOf(id), leaving, 1);
-  for (const [id, arriving] of groupBy(routes, (route) => route.lower)) attach(nodeOf(id), arriving, -1);
+  const { places, routes } = arrange(graph);
+  const byLayer = groupBy([...new Set([...places.values(), ...routes.flatMap((route) => route.places)])], (place) => place.layer);
+  const layers = Array.from({ length: maxOf([...byLayer.keys()], Number) + 1 }, (_, layer) => byLayer.get(layer) ?? []);
+  const compact = layers.length > ROOMY_LAYERS;
+  const placeOf = (/** @type {string} */ id) => /** @type {Place & {node: PlacedNode}} */ (places.get(id));
+  const nodesByLayer = groupBy([...places.values()], (place) => place.layer);
+  const isCrowded = (/** @type {string} */ id) => (nodesByLayer.get(placeOf(id).layer)?.length ?? 0) > 2;
 
-  const routed = new Map(routes.map((route) => [route.edge, finish(route)]));
+  const nodes = graph.nodes.map((node) => measure(node, compact, compact && !isCrowded(node.id) ? 48 : 28));
+  const loops = graph.edges.filter((edge) => edge.source === edge.target);
+  for (const node of nodes) Object.assign(placeOf(node.id), { node, left: node.width / 2 + NODE_MARGIN, right: node.width / 2 + NODE_MARGIN });
+  for (const edge of loops) placeOf(edge.source).right += LOOP_REACH + labelWidth(edge);
+  straighten(layers);
+  for (const node of nodes) node.x = placeOf(node.id).x;
+
+  for (const route of routes) route.xs = route.places.map((place) => place.x);
+  for (const [id, leaving] of groupBy(routes, (route) => route.upper)) attach(placeOf(id).node, leaving, true);
+  for (const [id, arriving] of groupBy(routes, (route) => route.lower)) attach(placeOf(id).node, arriving, false);
+  const bands = stack(layers, routes, compact ? 23 : 40);
+  for (const node of nodes) node.y = (bands[placeOf(node.id).layer].top + bands[placeOf(node.id).layer].bottom) / 2;
+
+  const routed = new Map(routes.map((route) => [route.edge, curve(route, bands)]));
   const edges = graph.edges.map((edge) => {
-    if (edge.source === edge.target) return loop(nodeOf(edge.source), edge);
-    return routed.get(edge) ?? { ...edge, points: arc(nodeOf(edge.source), nodeOf(edge.target)) };
+    const [from, to] = [placeOf(edge.source).node, placeOf(edge.target).node];
+    return from === to ? loop(from, edge) : (routed.get(edge) ?? { ...edge, points: arc(from, to) });
   });
-  return { nodes: [...nodes.values()], edges };
+  placeLabels({ nodes, edges }, [...routed.values()]);
+  return { nodes, edges };
 }

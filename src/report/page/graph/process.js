@@ -28,19 +28,19 @@ export const BOUNDARY_NODES = [{ id: String(START), shape: "start", name: "Start
 /** @param {Link} link */
 export const isBoundary = (link) => link.source === START || link.target === END;
 
-/** @param {Link[]} links @param {Measure} measure @returns {GraphEdge[]} */
-export function edgesOf(links, measure) {
+/** @param {Link[]} links @param {Measure} measure @param {number} contrast higher for fainter weak edges @returns {GraphEdge[]} */
+export function edgesOf(links, measure, contrast = 0.7) {
   const largest = maxOf(links, (link) => measure.ofLink(link) ?? 0) || 1;
   return links.map((link) => {
     const value = measure.ofLink(link);
-    const share = ((value ?? 0) / largest) ** 0.7;
+    const share = ((value ?? 0) / largest) ** contrast;
     return {
       id: linkId(link),
       source: String(link.source),
       target: String(link.target),
       weight: link.count,
       label: value === undefined ? undefined : measure.show(value),
-      width: 1.1 + share * (isBoundary(link) ? 2 : 4.4),
+      width: 1 + share * (isBoundary(link) ? 2 : 4.4),
       colour: measure.scheme.edge(share),
       dashed: isBoundary(link),
     };

@@ -34,13 +34,13 @@ import { maxOf } from "page/lists.js";
  * @typedef {(graph: Graph) => Scene} Layout
  */
 
-export const NODE_FONT_SIZE = 13;
-export const EDGE_FONT_SIZE = 11.5;
-export const LINE_HEIGHT = 1.25;
+export const NODE_FONT_SIZE = 14;
+export const EDGE_FONT_SIZE = 12.5;
+export const LINE_HEIGHT = 1.2;
 export const EDGE_WIDTH = 1.4;
 export const EDGE_COLOUR = "#5b7594";
 
-const LINE_CHARACTERS = 44;
+const LONGEST_LINE = 40;
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** @param {string} text @param {number} size */
@@ -49,31 +49,32 @@ export function textWidth(text, size) {
   return ruler.measureText(text).width;
 }
 
-/** At most two lines. @param {string} name */
-function wrap(name) {
+/** At most two lines. @param {string} name @param {number} room */
+function wrap(name, room) {
   const characters = [...printable(name)];
-  if (characters.length <= LINE_CHARACTERS) return [characters.join("")];
-  const middle = Math.min(Math.ceil(characters.length / 2) + 6, LINE_CHARACTERS);
+  if (characters.length <= room) return [characters.join("")];
+  const middle = Math.min(Math.ceil(characters.length / 2) + 6, LONGEST_LINE);
   const blank = characters.lastIndexOf(" ", middle);
   const cut = blank > middle / 2 ? blank : middle;
-  return [characters.slice(0, cut).join(""), shorten(characters.slice(cut).join("").trim(), LINE_CHARACTERS)];
+  return [characters.slice(0, cut).join(""), shorten(characters.slice(cut).join("").trim(), LONGEST_LINE)];
 }
 
 /**
  * Gives a node its size and text.
  * @param {GraphNode} node @param {boolean} compact the figure follows the name, to save height
+ * @param {number} room in characters, for a name on one line
  * @returns {PlacedNode}
  */
-export function measure(node, compact) {
-  const placed = { ...node, x: 0, y: 0, lines: node.name ? wrap(node.name) : [] };
+export function measure(node, compact, room = 28) {
+  const placed = { ...node, x: 0, y: 0, lines: node.name ? wrap(node.name, room) : [] };
   if (node.shape === "bar") return { ...placed, lines: [], width: 26, height: 10 };
   if (node.shape === "start" || node.shape === "end") return { ...placed, width: 64, height: 26 };
   if (node.shape !== "box") return { ...placed, width: node.size ?? 26, height: node.size ?? 26 };
 
   const { lines } = placed;
   if (node.figure) lines.push(compact && lines.length ? `${lines.pop()}  ·  ${node.figure}` : node.figure);
-  const width = Math.max(maxOf(lines, (line) => textWidth(line, NODE_FONT_SIZE)) + 22, 64);
-  return { ...placed, width, height: lines.length * NODE_FONT_SIZE * LINE_HEIGHT + (compact ? 9 : 14) };
+  const width = Math.max(maxOf(lines, (line) => textWidth(line, NODE_FONT_SIZE)) + 18, 64);
+  return { ...placed, width, height: lines.length * NODE_FONT_SIZE * LINE_HEIGHT + (compact ? 8 : 14) };
 }
 
 /** The point at `distance` from `from` towards `to`. @param {Point} from @param {Point} to @param {number} distance */
@@ -84,6 +85,14 @@ export function towards(from, to, distance) {
 
 /** @param {Point} a @param {Point} b */
 export const between = (a, b) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+
+/** An edge's spline as quadratic curves: a start, a control point and an end each. @param {Point[]} points */
+export const curvesOf = (points) =>
+  points.slice(1, -1).map((control, i) => [
+    i === 0 ? points[0] : between(points[i], control),
+    control,
+    i === points.length - 3 ? points[i + 2] : between(control, points[i + 2]),
+  ]);
 
 /** Where a line from the node's middle to `point` leaves it. @param {PlacedNode} node @param {Point} point */
 export function border(node, point) {

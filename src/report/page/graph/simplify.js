@@ -38,7 +38,8 @@ export function simplify(ids) {
     for (const way of [wayToShown(id, fromStart, "source", shown), wayToShown(id, toEnd, "target", shown)]) {
       if (!way) continue;
       const link = direct.get(linkId(way));
-      if (link) needed.add(link);
+      // A rare direct path would pass for the usual way.
+      if (link && link.count >= way.count / 4) needed.add(link);
       else detours.set(linkId(way), way);
     }
   }

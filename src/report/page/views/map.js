@@ -4,15 +4,18 @@ import { choice, slider } from "page/controls.js";
 import { el, facts, fill, note } from "page/dom.js";
 import { count, countAndShare, duration, percent, shortCount } from "page/format.js";
 import { GraphCanvas, stage } from "page/graph/canvas.js";
-import { BY_FREQUENCY, omissions, processDetails, processGraph } from "page/graph/process.js";
+import { BY_FREQUENCY, edgesOf, omissions, processDetails, processGraph } from "page/graph/process.js";
 import { simplify } from "page/graph/simplify.js";
 import { maxOf, sumOf } from "page/lists.js";
 import { END, START, busiestActivities, isStep, linkId, report, sizeOf, stepCount, strongestFirst } from "page/report.js";
 
 /** @import {Link, Step, Totals, Variant} from "page/report.js" */
+/** @import {GraphEdge} from "page/graph/scene.js" */
 /** @import {Measure} from "page/graph/process.js" */
 
-const FIRST_ACTIVITIES = 22;
+/** A process opens whole up to the first number of activities, and a larger one on the second. */
+const WHOLE_ACTIVITIES = 28;
+const FIRST_ACTIVITIES = 20;
 const MOST_ACTIVITIES = 200;
 const MOST_OPTIONAL_PATHS = 400;
 
@@ -48,11 +51,15 @@ function walkOf({ activities, length }) {
   return new Set([...walk.map(String), ...walk.slice(1).map((target, i) => linkId({ source: walk[i], target }))]);
 }
 
+/** @param {GraphEdge} edge @returns {GraphEdge} */
+const asDetour = (edge) => ({ ...edge, id: `${edge.id}_detour`, label: "⋯", width: 1.4, colour: GREY, dashed: true });
+
 /** As many more paths as stand out, and no more than the eye can follow. @param {number} activityCount */
 function firstPathCount(activityCount) {
   const { needed, optional } = simplify(busiestActivities.slice(0, activityCount).map((activity) => activity.id));
-  const strong = optional.filter((link) => link.count >= 0.08 * maxOf(needed, (path) => path.count));
-  return needed.length + optional.length <= 16 ? optional.length : Math.min(strong.length, 8);
+  const heaviest = maxOf([...needed, ...optional].filter(isStep), (step) => step.count);
+  const strong = optional.filter((link) => link.count >= heaviest / 10);
+  return optional.length <= 8 ? optional.length : Math.min(strong.length, 8);
 }
 
 /** @param {Measure} measure @param {Link[]} links @param {boolean} hasDetours */
@@ -97,7 +104,7 @@ class ProcessMap {
 
   /** @param {HTMLElement} root */
   constructor(root) {
-    const first = Math.min(busiestActivities.length, FIRST_ACTIVITIES);
+    const first = busiestActivities.length <= WHOLE_ACTIVITIES ? busiestActivities.length : FIRST_ACTIVITIES;
     const most = Math.min(busiestActivities.length, MOST_ACTIVITIES);
     this.measure = choice("Show", MEASURES, () => this.draw());
     this.activities = slider("Activities", { min: 1, max: most, value: first }, () => this.pin([]));
@@ -134,14 +141,15 @@ class ProcessMap {
     const links = [...needed, ...chosen].sort(strongestFirst);
     const measure = this.measure.value();
     const graph = processGraph(shown, links, measure);
-    const detourEdges = processGraph([], detours, measure).edges.map((edge) => ({ ...edge, label: "⋯", width: 1.4, colour: GREY, dashed: true }));
+    const drawn = new Set(graph.edges.map((edge) => edge.id));
+    const detourEdges = edgesOf(detours, measure).filter((edge) => !drawn.has(edge.id)).map(asDetour);
     this.canvas.show({ nodes: graph.nodes, edges: [...graph.edges, ...detourEdges] });
 
     this.activities.describe(`${count(shown.length)} of ${count(sizeOf(report.activities))}`);
     this.paths.describe(`${count(links.length)} of ${count(needed.length + optional.length)}`, Math.min(optional.length, MOST_OPTIONAL_PATHS));
     const events = percent(sumOf(shown, (activity) => activity.events), report.events);
     const steps = percent(sumOf(links.filter(isStep), (step) => step.count), stepCount);
-    fill(this.status, ...legend(measure, links, detours.length > 0),
+    fill(this.status, ...legend(measure, links, detourEdges.length > 0),
       note(`The map shows ${events} of all events`, stepCount > 0 ? ` and ${steps} of all steps.` : "."), omissions());
   }
 

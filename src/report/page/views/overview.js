@@ -36,7 +36,7 @@ function durationCard() {
     i === HISTOGRAM_BARS ? `${duration(i * width)} or more` : `${i ? duration(i * width) : 0} to ${duration((i + 1) * width)}`);
   return card("Case duration",
     columnChart("Cases by duration", labels, [{ name: "Cases", values, colour: BLUE }]),
-    note(`From ${duration(min)} to ${duration(max)}; 95% of cases take at most ${duration(p95)}. A case within 1% of a bar's edge may be in its neighbour.`));
+    note(`From ${duration(min)} to ${duration(max)}; 95% of cases take at most ${duration(p95)}. A case within 2% of a bar's edge may be in its neighbour.`));
 }
 
 function timelineCards() {
@@ -89,7 +89,7 @@ function draw(root) {
     ...(report.timed ? [timelineCards()] : []),
     columns(report.timed && durationCard(), qualityCard()),
     columns(boundaryCard("Cases start with", "starts"), boundaryCard("Cases end with", "ends")),
-    columns(activitiesCard(), rowsCard()));
+    el("div", { class: "columns uneven" }, activitiesCard(), rowsCard()));
 }
 
 /** @type {import("page/main.js").View} */

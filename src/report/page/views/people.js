@@ -27,6 +27,12 @@ const links = [...report.handovers.rows, ...boundaryLinks(busiest)].sort(stronge
 /** @param {Link} link */
 const perCase = (link) => link.count / report.cases;
 
+/** A short number that `link` just reaches. @param {Link} link */
+function stopOf(link) {
+  const scale = 10 ** Math.max(2 - Math.floor(Math.log10(perCase(link))), 0);
+  return Math.floor((link.count * scale) / report.cases) / scale;
+}
+
 /** @param {Link[]} drawn @returns {Graph} */
 function network(drawn) {
   const touched = new Set(drawn.flatMap((link) => [link.source, link.target]));
@@ -34,7 +40,7 @@ function network(drawn) {
     const share = events / busiest[0].events;
     return { id: String(id), shape: /** @type {const} */ ("circle"), name, size: 9 + 17 * Math.sqrt(share), fill: FREQUENCY.node(0.3 + 0.7 * share) };
   });
-  return { nodes: [...BOUNDARY_NODES, ...people], edges: edgesOf(drawn, BY_FREQUENCY) };
+  return { nodes: [...BOUNDARY_NODES, ...people], edges: edgesOf(drawn, BY_FREQUENCY, 1.3) };
 }
 
 /** @param {string | undefined} id */
@@ -64,8 +70,6 @@ function drawNetwork(root, onChoose) {
       if (resource) onChoose(resource);
     },
   });
-  const roundedDown = (/** @type {number} */ value) => Number((value - 10 ** (Math.floor(Math.log10(value)) - 3) / 2).toPrecision(4));
-  const stopOf = (/** @type {Link} */ link) => (Number(perCase(link).toPrecision(4)) <= perCase(link) ? Number(perCase(link).toPrecision(4)) : roundedDown(perCase(link)));
   const stops = [...new Set(links.slice(0, DRAWN_EDGES).map(stopOf))].reverse();
   const first = report.minHandover ?? stopOf(links[Math.min(DEFAULT_EDGES, links.length) - 1]);
   const least = threshold("Least per case", stops, first, () => update(DRAWN_EDGES));
@@ -77,7 +81,7 @@ function drawNetwork(root, onChoose) {
     canvas.show(graph, ring);
     fill(status,
       facts(
-        ["Arrows", `${count(graph.edges.length)}`],
+        ["Arrows", count(graph.edges.length)],
         ["Resources", `${count(graph.nodes.length - BOUNDARY_NODES.length)} of ${count(sizeOf(report.resources))}`]),
       kept.length > limit && note(`More arrows reach this threshold. The ${limit} strongest are drawn, ties by name.`),
       note(`tables/handover.csv has all ${counted(sizeOf(report.handovers), "pair")} of resources.`));
