@@ -3,10 +3,11 @@
 cm_source *cm_source_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
                           cm_error *err)
 {
-    (void)wanted;
+    if (input->facts.format == CM_FORMAT_XES)
+        return cm_xes_open(input, options, wanted, err);
     if (input->facts.format == CM_FORMAT_CSV)
         return cm_csv_open(input, options, err);
-    cm_error_set(err, CM_FAILED, "%s is not a CSV file, and cannot be read", input->path);
+    cm_error_set(err, CM_FAILED, "%s is an HDF5 file, which this build cannot read", input->path);
     return NULL;
 }
 
