@@ -6,7 +6,7 @@ cm_source *cm_source_open(const cm_input *input, const cm_options *options, cons
     if (input->facts.format == CM_FORMAT_XES)
         return cm_xes_open(input, options, wanted, err);
     if (input->facts.format == CM_FORMAT_CSV)
-        return cm_csv_open(input, options, err);
+        return cm_csv_source_open(input, options, err);
     cm_error_set(err, CM_FAILED, "%s is an HDF5 file, which this build cannot read", input->path);
     return NULL;
 }

@@ -52,6 +52,6 @@ cm_source *cm_source_open(const cm_input *input, const cm_options *options, cons
 /* Accepts NULL. */
 void cm_source_close(cm_source *source);
 
-cm_source *cm_csv_open(const cm_input *input, const cm_options *options, cm_error *err);
+cm_source *cm_csv_source_open(const cm_input *input, const cm_options *options, cm_error *err);
 cm_source *cm_xes_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
                        cm_error *err);

@@ -113,7 +113,7 @@ static bool prepare(cm_csv_reader *reader, const cm_options *options, cm_error *
     return reader->record.cells && cm_buffer_reserve(&reader->window, 0, err) && cm_csv_library_open(reader, err);
 }
 
-cm_source *cm_csv_open(const cm_input *input, const cm_options *options, cm_error *err)
+cm_source *cm_csv_source_open(const cm_input *input, const cm_options *options, cm_error *err)
 {
     cm_csv_reader *reader = cm_allocate(1, sizeof *reader, err);
     if (!reader)
