@@ -13,7 +13,7 @@
 #include "options/words.h"
 #include "read/signature.h"
 #include "read/stream.h"
-#include "read/stream_zstd.h"
+#include "read/stream/zstd.h"
 
 #define START_SIZE 4096
 

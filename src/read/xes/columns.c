@@ -4,7 +4,7 @@
 
 #include "options/words.h"
 #include "read/column_names.h"
-#include "read/xes_reader.h"
+#include "read/xes/reader.h"
 
 #define TRACE_PREFIX "case:"
 #define TIME_KEY "time:timestamp"

@@ -1,7 +1,7 @@
 /* What the elements of a XES file mean, whichever tokenizer found them. */
 #include <stdlib.h>
 
-#include "read/xes_reader.h"
+#include "read/xes/reader.h"
 
 /* Enough to fill several batches, and little enough to stay in cache. */
 #define DELIVER_AT_ELEMENTS (8 * CM_BATCH_ROWS)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "read/stream_decoder.h"
+#include "read/stream/decoder.h"
 
 #define GZIP_ONLY (16 + MAX_WBITS)
 

@@ -1,7 +1,7 @@
 /* Turns whole traces into rows, one for each event. */
 #include <stdlib.h>
 
-#include "read/xes_reader.h"
+#include "read/xes/reader.h"
 
 static bool is_ascii(cm_text text)
 {

@@ -1,4 +1,4 @@
-/* What a stream is made of: decoders, each of which yields bytes in order. Private to the stream_* files. */
+/* What a stream is made of: decoders, each of which yields bytes in order. Private to this folder. */
 #pragma once
 
 #include "base/buffer.h"

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "read/stream_decoder.h"
+#include "read/stream/decoder.h"
 
 /* The latest decoded blocks are kept, so that a reader who steps back a little does not start the file anew.
  */

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "read/stream_decoder.h"
+#include "read/stream/decoder.h"
 
 /* Room for the start of a character that the block before cut in two. */
 #define LONGEST_CHARACTER 32

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "read/csv_sample.h"
+#include "read/csv/sample.h"
 #include "read/signature.h"
 
 #define FIRST_SAMPLE (64 * CM_KIB)
@@ -283,7 +283,7 @@ static bool conclude(const sniffer *s, reading *r, cm_header *header, cm_error *
         if (r->width > CM_MAX_COLUMNS)
             return cm_fail(err,
                            "%s, line %" PRIu64 ": %zu columns are more than the limit of %d; check the line "
-                                               "ends and --delimiter, or export fewer",
+                           "ends and --delimiter, or export fewer",
                            s->path, lines_before(s, first->begin) + 1, r->width, CM_MAX_COLUMNS);
         if (!(r->dialect.has_header ? take_header(s, r, header, err) : number_columns(r->width, header, err)))
             return false;

@@ -2,7 +2,7 @@
  */
 #include <expat.h>
 
-#include "read/xes_reader.h"
+#include "read/xes/reader.h"
 
 /* expat copies all that it is fed, and is often needed for one trace only. */
 #define FIRST_PIECE (2 * CM_KIB)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "read/xes_reader.h"
+#include "read/xes/reader.h"
 
 #define READ_AHEAD (128 * CM_KIB)
 

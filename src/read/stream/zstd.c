@@ -1,11 +1,11 @@
-#include "read/stream_zstd.h"
+#include "read/stream/zstd.h"
 
 #include <stdlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include "base/file.h"
-#include "read/stream_decoder.h"
+#include "read/stream/decoder.h"
 
 /* The least that a frame takes on disk. It bounds the table by the size of the file. */
 #define SMALLEST_FRAME 8

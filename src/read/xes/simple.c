@@ -1,7 +1,7 @@
 /* Reads the tags that XES writers produce, several times faster than expat: <trace>, <event>,
  * <string key="..." value="..."/> and its kin, and their end tags. It reports a tag only once all of it has
  * proved plain. The NUL after the window ends every scan. */
-#include "read/xes_reader.h"
+#include "read/xes/reader.h"
 
 /* A longer tag may be left to expat. */
 #define LOOKAHEAD (16 * CM_KIB)

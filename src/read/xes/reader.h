@@ -1,6 +1,6 @@
-/* The parts of the XES reader. Private to the xes_* files.
+/* The parts of the XES reader. Private to this folder.
  *
- * Two tokenizers report elements to xes_elements.c. expat defines what the file means. xes_simple.c takes the
+ * Two tokenizers report elements to elements.c. expat defines what the file means. simple.c takes the
  * tags that it can prove plain, and leaves the rest of a trace to expat at the first one that it cannot. */
 #pragma once
 
@@ -74,7 +74,7 @@ typedef struct {
     /* Where reading stands. After a failure with `failed_at_line`, `line` is that of the fault. */
     uint64_t offset, line;
     size_t depth;
-    cm_text open_names[CM_XES_SIMPLE_DEPTH]; /* by depth, of the elements that xes_simple.c entered */
+    cm_text open_names[CM_XES_SIMPLE_DEPTH]; /* by depth, of the elements that simple.c entered */
     bool in_trace, in_event, at_end, failed_at_line;
     cm_buffer scratch;
 
@@ -98,7 +98,7 @@ typedef struct {
 #define cm_xes_fail(reader, at_line, err, ...) \
     ((reader)->failed_at_line = true, (reader)->line = (at_line), cm_fail(err, __VA_ARGS__))
 
-/* xes_source.c */
+/* source.c */
 
 /* Makes the window hold the bytes from `begin` to `end`, or to the end of the file. */
 bool cm_xes_load(cm_xes_reader *reader, uint64_t begin, uint64_t end, cm_error *err);
@@ -109,26 +109,26 @@ void cm_xes_move_to(cm_xes_reader *reader, uint64_t offset, uint64_t line);
 /* Reads on until a trace starts at or after `limit`, or to the end. */
 bool cm_xes_read_until(cm_xes_reader *reader, uint64_t limit, cm_error *err);
 
-/* xes_expat.c: like cm_xes_read_until. At depth 0 it starts the document. */
+/* expat.c: like cm_xes_read_until. At depth 0 it starts the document. */
 bool cm_xes_expat_read(cm_xes_reader *reader, uint64_t limit, cm_error *err);
 
-/* xes_simple.c: like cm_xes_read_until, if it sets *reached; otherwise expat has to go on from here. */
+/* simple.c: like cm_xes_read_until, if it sets *reached; otherwise expat has to go on from here. */
 bool cm_xes_simple_read(cm_xes_reader *reader, uint64_t limit, bool *reached, cm_error *err);
 
-/* xes_elements.c */
+/* elements.c */
 
 /* Readies the reader to deliver the columns that `rows` has in use. */
 bool cm_xes_begin_rows(cm_xes_reader *reader, cm_rows *rows, cm_row_sink sink, cm_error *err);
 bool cm_xes_enter(cm_xes_reader *reader, const cm_xes_tag *tag, cm_error *err);
 bool cm_xes_leave(cm_xes_reader *reader, cm_error *err);
 
-/* xes_rows.c */
+/* rows.c */
 
 /* Delivers the whole traces that wait, and forgets all that does. */
 bool cm_xes_deliver(cm_xes_reader *reader, cm_error *err);
 void cm_xes_pending_free(cm_xes_pending *pending);
 
-/* xes_columns.c */
+/* columns.c */
 
 /* Surveys the file's keys, and makes the header of them. */
 bool cm_xes_find_columns(cm_xes_reader *reader, const cm_words *wanted, cm_error *err);

@@ -1,4 +1,4 @@
-#include "read/csv_sample.h"
+#include "read/csv/sample.h"
 
 #include <csv.h>
 #include <ctype.h>
