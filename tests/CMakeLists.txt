@@ -51,6 +51,12 @@ foreach(source ${system_tests})
   casemill_mpi_test(${name} system ${CASEMILL_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source})
 endforeach()
 
+file(GLOB browser_tests CONFIGURE_DEPENDS browser/*.test.mjs)
+foreach(source ${browser_tests})
+  get_filename_component(name ${source} NAME_WE)
+  casemill_mpi_test(browser_${name} browser node ${source})
+endforeach()
+
 foreach(language c shell python javascript)
   casemill_test(lint_${language} lint ${PROJECT_SOURCE_DIR}/scripts/lint.sh ${language} ${PROJECT_BINARY_DIR})
 endforeach()

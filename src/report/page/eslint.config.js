@@ -1,4 +1,4 @@
-// scripts/lint-page.sh runs it from the top of the repository.
+// `npm run lint` runs it from the top of the repository, so that it reaches tests/browser.
 import js from "@eslint/js";
 import globals from "globals";
 

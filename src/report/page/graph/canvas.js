@@ -75,11 +75,17 @@ export class GraphCanvas {
     cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
       target.toggleClass("pointed", type === "mouseover");
       this.surface.style.cursor = type === "mouseover" ? "pointer" : "";
+      this.surface.title = type === "mouseover" ? this.#nameOf(target) : "";
     });
     new ResizeObserver(() => {
       if (this.surface.clientWidth && this.#size !== this.#currentSize()) this.#fit(this.#openingZoom());
     }).observe(this.surface);
     return cy;
+  }
+
+  /** In full, whereas a label may be cut. @param {import("cytoscape").Singular} element @returns {string} */
+  #nameOf(element) {
+    return element.data("name") ?? element.data("ends").map((/** @type {string} */ id) => this.#nameOf(this.#cy.getElementById(id))).join(" → ");
   }
 
   /** @param {Graph} graph @param {Layout} layout */

@@ -58,6 +58,7 @@ function nodeElement(node) {
   const text = node.outside ?? { ...node, angle: 0 };
   const data = {
     id: node.id,
+    name: node.name,
     label: node.lines.join("\n"),
     shape: node.shape === "diamond" ? "diamond" : node.shape === "circle" ? "ellipse" : "round-rectangle",
     width: node.width,
@@ -103,6 +104,7 @@ function edgeElements(edge) {
   const anchor = labelAnchor(points);
   const data = {
     id,
+    ends: [edge.source, edge.target],
     source: `${id} from`,
     target: `${id} to`,
     label: (edge.labelAt && edge.label) ?? "",
