@@ -13,6 +13,7 @@ LAYERS = [
     ["read", "join", "cases", "count"],
     ["discover", "conform"],
     ["write", "report"],
+    ["generate"],
     ["jobs"],
     ["cli"],
 ]
