@@ -1,20 +1,11 @@
 /* The first byte chooses the rules. Then come lines: a format if the rules have one, and values, which a tab
  * parts into date and clock. Every kernel must agree with the general parser, and each time must read back.
  */
-#include <stdlib.h>
-
+#include "fuzz.h"
 #include "log/time_column.h"
 #include "log/time_format.h"
 
 #define MAX_VALUES 16
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool condition)
-{
-    if (!condition)
-        abort();
-}
 
 static cm_text take_until(cm_text *rest, char end)
 {

@@ -78,7 +78,12 @@ static cm_decoder *plain_decoder_new(cm_disk_file *file, cm_error *err)
 
 bool cm_encoding_needs_recoding(const char *encoding)
 {
-    return encoding && strcasecmp(encoding, "UTF-8") != 0 && strcasecmp(encoding, "UTF8") != 0;
+    /* The last three are what pandas, R and MySQL call it. */
+    static const char *const names[] = {"UTF-8", "UTF8", "UTF-8-SIG", "UTF-8-BOM", "UTF8MB4"};
+    for (size_t i = 0; encoding && i < CM_COUNT_OF(names); i++)
+        if (strcasecmp(encoding, names[i]) == 0)
+            return false;
+    return encoding != NULL;
 }
 
 static bool choose_decoder(cm_stream *stream, const cm_input_facts *facts, const char *encoding,

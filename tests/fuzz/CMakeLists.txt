@@ -1,0 +1,14 @@
+# Each fuzz_NAME.c is a libFuzzer program, and a NAME.dict has words for it:
+#   CC=clang cmake -S . -B build-fuzz -DCASEMILL_FUZZ=ON -DCASEMILL_SANITIZE=ON && cmake --build build-fuzz --target fuzz_csv
+#   build-fuzz/tests/fuzz/fuzz_csv -dict=tests/fuzz/csv.dict -max_total_time=60
+add_library(fuzz_support STATIC ../unit/reading.c)
+target_include_directories(fuzz_support PUBLIC ../unit)
+target_link_libraries(fuzz_support PUBLIC casemill_engine)
+
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${fuzzers})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE fuzz_support)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
