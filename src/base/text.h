@@ -37,6 +37,14 @@ cm_text cm_text_trim(cm_text text);
 /* Equal but for the case of ASCII letters. */
 bool cm_text_equal_folded(cm_text a, cm_text b);
 
+static inline bool cm_text_is_ascii(cm_text text)
+{
+    unsigned char all = 0;
+    for (size_t i = 0; i < text.length; i++)
+        all |= (unsigned char)text.bytes[i];
+    return all < 0x80;
+}
+
 bool cm_text_is_utf8(cm_text text);
 
 /* A user's text made fit for a message: in double quotes, shortened, with control characters and bytes that

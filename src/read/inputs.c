@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "options/words.h"
+#include "read/code_page.h"
 #include "read/signature.h"
 #include "read/stream.h"
 #include "read/stream/zstd.h"
@@ -169,7 +170,7 @@ static bool decode_start(const char *path, const char *encoding, cm_input_facts 
         return cm_fail(err,
                        "%s starts with the byte order mark of UTF-8, so it is not %s; leave out --encoding",
                        path, encoding);
-    if (!read_start(path, facts, encoding, start, err))
+    if (!cm_is_code_page(encoding) && !read_start(path, facts, encoding, start, err))
         return false;
     if (wide && memchr(start->bytes, 0, CM_MIN(start->text.length, 8)))
         return cm_fail(err, "%s is not %s: it looks like %s; try --encoding %s", path, encoding, wide, wide);
@@ -197,7 +198,9 @@ bool cm_input_examine(const char *path, const cm_options *options, cm_input_fact
         !cm_signature_check_text(start.text, path, err))
         return false;
     facts->format = cm_signature_is_xml(start.text) ? CM_FORMAT_XES : CM_FORMAT_CSV;
-    if (facts->encoding[0] || cm_encoding_needs_recoding(options->encoding)) {
+    bool recoded = facts->encoding[0] || cm_encoding_needs_recoding(options->encoding);
+    facts->code_page = recoded && facts->format == CM_FORMAT_CSV && cm_is_code_page(options->encoding);
+    if (recoded && !facts->code_page) {
         facts->sliced = false;
         facts->decoded_size = 0;
     }

@@ -14,6 +14,7 @@ typedef struct {
     cm_input_format format;
     cm_compression compression;
     bool sliced;       /* any rank can start in its middle; otherwise one rank reads it from end to end */
+    bool code_page;    /* a CSV file whose cells are recoded, and not its stream (see read/code_page.h) */
     char encoding[32]; /* what an XES file says of itself, unless that is UTF-8 */
 } cm_input_facts;
 

@@ -35,6 +35,15 @@ cm_rows *cm_rows_new(size_t column_count, cm_error *err);
 /* Puts a column in use, if it is not. Its cells start out empty. */
 bool cm_rows_use(cm_rows *rows, size_t column, cm_error *err);
 
+/* How many of the columns in use are among the first `column_count`. */
+static inline size_t cm_rows_used_below(const cm_rows *rows, size_t column_count)
+{
+    size_t count = rows->used_count;
+    while (count && rows->used[count - 1] >= column_count)
+        count--;
+    return count;
+}
+
 /* Closes the gaps that the rows not to `keep` leave. */
 void cm_rows_keep(cm_rows *rows, const bool *keep);
 

@@ -1,12 +1,17 @@
 #include "read/source.h"
 
+#include "read/code_page.h"
+
 cm_source *cm_source_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
                           cm_error *err)
 {
     if (input->facts.format == CM_FORMAT_XES)
         return cm_xes_open(input, options, wanted, err);
-    if (input->facts.format == CM_FORMAT_CSV)
-        return cm_csv_source_open(input, options, err);
+    if (input->facts.format == CM_FORMAT_CSV) {
+        cm_source *source = cm_csv_source_open(input, options, err);
+        return source && input->facts.code_page ? cm_code_page_source(source, options->encoding, err)
+                                                : source;
+    }
     cm_error_set(err, CM_FAILED, "%s is an HDF5 file, which this build cannot read", input->path);
     return NULL;
 }

@@ -5,6 +5,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "read/code_page.h"
 #include "read/stream.h"
 #include "read/stream/zstd.h"
 #include "reading.h"
@@ -197,6 +198,25 @@ TEST(a_wrong_encoding_is_named)
     assert_decodes((cm_text){"a\0,\0b\0", 6}, "encoding=latin1", text, "try --encoding UTF-16LE");
 }
 
+TEST(a_csv_file_in_a_code_page_is_sliced)
+{
+    test_log log;
+    cm_text file =
+        cm_text_of("Fall;T\xe4tigkeit;Notiz\n1;\"5 \x80\";\x81\nFall;T\xe4tigkeit;Notiz\n2;\xfc;\n3;\x81;\n");
+    assert_true(log_open(&log, file, OPTIONS("encoding=windows-1252")) && log.input.facts.sliced);
+    assert_true(cm_text_equal(cm_header_name(&log.source->header, 1), cm_text_of("Tätigkeit")));
+    for (size_t cut = 0; cut < file.length; cut++) {
+        char *found = log_read(&log, (reading_plan){.first_cut = cut, .unused = 4});
+        assert_contains(found, "2: 1|5 €\n4: 2|ü\nfault 5: \"\\x81\" is not windows-1252");
+        free(found);
+    }
+    log_close(&log);
+    const char *const others[] = {"utf-16",      "shift_jis", "gb18030", "utf-7",
+                                  "iso-2022-jp", "cp1258",    "ibm037"};
+    for (size_t i = 0; i < CM_COUNT_OF(others); i++)
+        assert_false(cm_is_code_page(others[i]));
+}
+
 TEST(a_file_that_shrinks_is_an_error)
 {
     test_log log;
@@ -217,6 +237,7 @@ int main(void)
         cmocka_unit_test(gzip_may_end_in_zeros_but_not_in_text),
         cmocka_unit_test(characters_survive_the_ends_of_blocks),
         cmocka_unit_test(a_wrong_encoding_is_named),
+        cmocka_unit_test(a_csv_file_in_a_code_page_is_sliced),
         cmocka_unit_test(a_file_that_shrinks_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -252,7 +252,8 @@ static bool take_header(const sniffer *s, reading *r, cm_header *header, cm_erro
         !cm_csv_sample_fields(text_of(s, record), &r->dialect, r->width, header, err))
         return false;
     r->dialect.header_line = lines_before(s, record->begin) + 1;
-    for (size_t column = first; column < header->count; column++)
+    bool should_be_utf8 = !cm_encoding_needs_recoding(s->options->encoding);
+    for (size_t column = first; should_be_utf8 && column < header->count; column++)
         if (!cm_text_is_utf8(cm_header_name(header, column)))
             return cm_fail(
                 err,

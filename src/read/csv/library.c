@@ -119,8 +119,9 @@ static bool parse_record(cm_csv_reader *reader, size_t *length, uint64_t *lines,
             return false;
         cm_text unread = cm_csv_unread(reader);
         bool last = end == unread.length, first = from == 0;
-        if (first && end >= strlen(CM_BOM) && memcmp(unread.bytes, CM_BOM, strlen(CM_BOM)) == 0)
-            from = strlen(CM_BOM);
+        if (first && end >= strlen(CM_UTF8_BOM) &&
+            memcmp(unread.bytes, CM_UTF8_BOM, strlen(CM_UTF8_BOM)) == 0)
+            from = strlen(CM_UTF8_BOM);
         bool stands_alone = first && (!reader->dialect.quoted || !memchr(unread.bytes, '"', end));
         *length = last ? end : cm_csv_after_line_end(unread, end);
         *lines += !last;

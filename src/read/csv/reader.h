@@ -3,9 +3,8 @@
 
 #include "read/csv/scan.h"
 #include "read/csv_dialect.h"
+#include "read/signature.h"
 #include "read/source.h"
-
-#define CM_BOM "\xef\xbb\xbf"
 
 /* One record's fields. Those beyond the header's columns are only counted. */
 typedef struct {

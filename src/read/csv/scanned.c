@@ -27,14 +27,14 @@ static cm_text field_value(const cm_scan *scan, cm_text field)
 
 static bool starts_with_bom(const char *bytes)
 {
-    return memcmp(bytes, CM_BOM, strlen(CM_BOM)) == 0;
+    return memcmp(bytes, CM_UTF8_BOM, strlen(CM_UTF8_BOM)) == 0;
 }
 
 /* Takes the record at the cursor, whose first separator is **next, counted from the start of `text`. */
 static bool take_record(cm_csv_reader *reader, cm_text text, const uint32_t **next, cm_error *err)
 {
     size_t start = (size_t)(reader->window.bytes + reader->cursor - text.bytes);
-    size_t begin = start + (starts_with_bom(text.bytes + start) ? strlen(CM_BOM) : 0), end;
+    size_t begin = start + (starts_with_bom(text.bytes + start) ? strlen(CM_UTF8_BOM) : 0), end;
     reader->record = (cm_csv_record){.cells = reader->record.cells};
     do {
         end = *(*next)++;
@@ -64,7 +64,8 @@ typedef struct {
     cm_text text;
     const uint32_t *separators;
     size_t width, count;
-    uint32_t starts[CM_BATCH_ROWS + 65]; /* a scan sees up to a block of line ends more than it was asked for */
+    uint32_t
+        starts[CM_BATCH_ROWS + 65]; /* a scan sees up to a block of line ends more than it was asked for */
 } table;
 
 /* There are as many line ends as records, so if each stands where it should, none stands elsewhere. */

@@ -67,9 +67,7 @@ static bool read_slice(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row
     reader->slice = slice;
     reader->rows = rows;
     reader->sink = sink;
-    reader->own_used = 0;
-    while (reader->own_used < rows->used_count && rows->used[reader->own_used] < source->header.count)
-        reader->own_used++;
+    reader->own_used = cm_rows_used_below(rows, source->header.count);
     rows->count = 0;
     rows->traced = false;
 
@@ -100,9 +98,10 @@ static void close_source(cm_source *source)
 static bool prepare(cm_csv_reader *reader, const cm_options *options, cm_error *err)
 {
     cm_source *source = &reader->source;
-    reader->stream = cm_stream_open(&source->input, options->encoding, err);
-    if (!reader->stream ||
-        !cm_csv_dialect_find(reader->stream, source->input.path, options, &reader->dialect, &source->header, err))
+    reader->stream =
+        cm_stream_open(&source->input, source->input.facts.code_page ? NULL : options->encoding, err);
+    if (!reader->stream || !cm_csv_dialect_find(reader->stream, source->input.path, options, &reader->dialect,
+                                                &source->header, err))
         return false;
     cm_csv_dialect_describe(&reader->dialect, source->dialect, sizeof source->dialect);
     reader->max_record = options->max_record;
@@ -110,7 +109,8 @@ static bool prepare(cm_csv_reader *reader, const cm_options *options, cm_error *
     reader->scan.delimiter = reader->dialect.delimiter;
     reader->scan.quoted = reader->dialect.quoted;
     reader->record.cells = cm_allocate(source->header.count, sizeof(cm_text), err);
-    return reader->record.cells && cm_buffer_reserve(&reader->window, 0, err) && cm_csv_library_open(reader, err);
+    return reader->record.cells && cm_buffer_reserve(&reader->window, 0, err) &&
+           cm_csv_library_open(reader, err);
 }
 
 cm_source *cm_csv_source_open(const cm_input *input, const cm_options *options, cm_error *err)

@@ -3,14 +3,6 @@
 
 #include "read/xes/reader.h"
 
-static bool is_ascii(cm_text text)
-{
-    unsigned char all = 0;
-    for (size_t i = 0; i < text.length; i++)
-        all |= (unsigned char)text.bytes[i];
-    return all < 0x80;
-}
-
 static cm_text text_of(const cm_xes_pending *pending, const cm_xes_value *value)
 {
     return (cm_text){pending->text.bytes + value->begin, value->length};
@@ -65,7 +57,7 @@ static bool pass_batch(cm_xes_reader *reader, bool ascii, cm_error *err)
 bool cm_xes_deliver(cm_xes_reader *reader, cm_error *err)
 {
     cm_xes_pending *pending = &reader->pending;
-    bool ok = true, ascii = is_ascii(cm_buffer_text(&pending->text));
+    bool ok = true, ascii = cm_text_is_ascii(cm_buffer_text(&pending->text));
     reader->rows->count = 0;
     for (size_t trace = 0, event = 0; ok && trace < pending->whole_traces; trace++) {
         const cm_xes_element *whole = &pending->elements[CM_XES_OF_TRACE].items[trace];
