@@ -34,3 +34,11 @@ json_t *cm_json_object(const cm_json_member *members, size_t count)
         json_decref(object);
     return whole ? object : NULL;
 }
+
+void cm_json_append(json_t **array, json_t *value)
+{
+    if (json_array_append_new(*array, value) == 0)
+        return;
+    json_decref(*array);
+    *array = NULL;
+}

@@ -24,3 +24,6 @@ typedef struct {
 
 /* An object with these members, in this order. It takes over their values, and is NULL if one of them is. */
 json_t *cm_json_object(const cm_json_member *members, size_t count);
+
+/* Takes over `value`. A failure releases the array and leaves NULL in its place. */
+void cm_json_append(json_t **array, json_t *value);

@@ -26,13 +26,19 @@ static cm_side opposite(cm_side side)
     return side == CM_INPUT ? CM_OUTPUT : CM_INPUT;
 }
 
+static void note_uses(builder *b, uint32_t transition, uint64_t uses)
+{
+    if (transition != CM_NO_ID)
+        b->net->transitions[transition].uses = uses;
+}
+
 /* Transition i is activity i. */
 static void add_nodes(builder *b)
 {
     b->ports[cm_causal_start(b->causal)][CM_OUTPUT].place = cm_net_add_place(b->net, 1, 0, b->err);
     b->ports[cm_causal_end(b->causal)][CM_INPUT].place = cm_net_add_place(b->net, 0, 1, b->err);
     for (uint32_t a = 0; a < b->causal->activity_count; a++) {
-        cm_net_add_visible(b->net, b->causal->activities[a], b->err);
+        note_uses(b, cm_net_add_visible(b->net, b->causal->activities[a], b->err), b->causal->events[a]);
         for (cm_side side = CM_INPUT; side <= CM_OUTPUT; side++) {
             port *own = &b->ports[a][side];
             own->place = own->bindings == 1 ? CM_NO_ID : cm_net_add_place(b->net, 0, 0, b->err);
@@ -66,6 +72,7 @@ static void add_binding(builder *b, const cm_binding *binding)
     uint32_t transition = binding->node, choice = b->ports[binding->node][binding->side].place;
     if (choice != CM_NO_ID) {
         transition = cm_net_add_silent(b->net, b->err);
+        note_uses(b, transition, binding->count);
         cm_net_connect(b->net, transition, opposite(binding->side), choice, b->err);
     }
     for (size_t i = 0; i < binding->edge_count; i++)

@@ -42,3 +42,7 @@ bool cm_tree_tidy(cm_tree *tree, cm_error *err);
 bool cm_tree_to_net(const cm_tree *tree, cm_net *net, cm_error *err);
 
 void cm_tree_free(cm_tree *tree);
+
+#define CM_FOR_CHILDREN(child, tree, node)                                      \
+    for (uint32_t child = (tree)->nodes[node].first_child; (child) != CM_NO_ID; \
+         (child) = (tree)->nodes[child].next_sibling)

@@ -41,5 +41,9 @@ static inline void cm_write_string(cm_writer *writer, const char *string)
     cm_write_text(writer, cm_text_of(string));
 }
 
+/* For casemill's own words and numbers. Users' text needs escaping. */
+#define cm_write_format(writer, ...) \
+    (cm_writer_drain(writer), cm_buffer_print(&(writer)->pending, (writer)->err, __VA_ARGS__))
+
 void cm_write_count(cm_writer *writer, uint64_t count);
 void cm_write_fraction(cm_writer *writer, double value);

@@ -1,0 +1,118 @@
+#include <stdlib.h>
+
+#include "discover/inductive.h"
+#include "discover/limits.h"
+#include "processes.h"
+
+static letter_log simulated;
+
+static void assert_mines(const cm_variant_log *log, double noise, const char *expected)
+{
+    cm_tree tree;
+    assert_true(cm_mine_inductive(log, noise, &tree, &(cm_error){0}));
+    char *spelling = spell_tree(&tree);
+    assert_string_equal(spelling, expected);
+    free(spelling);
+    cm_tree_free(&tree);
+}
+
+TEST(finds_each_cut)
+{
+    assert_mines(log_spelled("abcd*3 acbd*2 aed"), 0, ">(a,X(+(b,c),e),d)");
+    assert_mines(log_spelled("abc ab a"), 0, ">(a,X(-,>(b,X(-,c))))");
+    assert_mines(log_spelled("a aba aca"), 0, "*(a,b,c)");
+    assert_mines(log_spelled("ae*5 abce*10 acbe*10 abe ace ade*10 adde*2 addde"), 0,
+                 ">(a,X(*(d,-),+(X(-,b),X(-,c)),-),e)");
+}
+
+TEST(falls_through_where_there_is_no_cut)
+{
+    assert_mines(log_spelled("a aa"), 0, "*(a,-)");
+    assert_mines(log_spelled("ab abab"), 0, "*(>(a,b),-)");
+    assert_mines(log_spelled("abc cab"), 0, "+(a,b,c)");
+}
+
+TEST(leaves_out_what_is_rarer_than_the_noise)
+{
+    assert_mines(log_spelled("abc*8 ac*2"), 0.2, ">(a,b,c)");
+    assert_mines(log_spelled("abc*7 ac*3"), 0.2, ">(a,X(-,b),c)");
+    assert_mines(log_spelled("ab*50 ba a"), 0.2, "+(a,b)");
+    assert_mines(log_spelled("ba ab*50 a"), 0.2, "+(a,b)");
+}
+
+TEST(rediscovers_random_trees)
+{
+    for (uint64_t round = 0, seed = 1; round < 150; round++) {
+        cm_tree tree = random_tree(&seed, 1 + round % 6, REDISCOVERABLE_TREE);
+        char *spelling = spell_tree(&tree);
+        assert_mines(simulate(&seed, &tree, 1500, &simulated), 0, spelling);
+        free(spelling);
+        cm_tree_free(&tree);
+    }
+}
+
+static uint64_t fitting_cases(const cm_variant_log *log, double noise)
+{
+    cm_error err = {0};
+    cm_tree tree;
+    cm_net net;
+    assert_true(cm_mine_inductive(log, noise, &tree, &err) && cm_tree_to_net(&tree, &net, &err));
+    cm_conformance result = check_log(&net, log, 1000000, CM_GIB);
+    uint64_t fitting = result.fitting_cases;
+    assert_int_equal(result.unaligned_cases, 0);
+    assert_true(noise > 0 || cm_token_fitness(result.tokens) == 1);
+    cm_conformance_free(&result);
+    cm_net_free(&net);
+    cm_tree_free(&tree);
+    return fitting;
+}
+
+TEST(fits_every_case_of_an_incomplete_log)
+{
+    for (uint64_t round = 0, seed = 2; round < 500; round++) {
+        cm_tree tree = random_tree(&seed, 1 + round % 14, ANY_TREE);
+        assert_int_equal(fitting_cases(simulate(&seed, &tree, 20, &simulated), 0), 20);
+        cm_tree_free(&tree);
+    }
+}
+
+TEST(fits_every_case_of_a_log_without_structure)
+{
+    for (uint64_t round = 0, seed = 3; round < 2000; round++) {
+        size_t letters = 1 + random_below(&seed, 8), cases = 0;
+        simulated.count = 0;
+        for (size_t traces = 1 + random_below(&seed, 8); traces--;) {
+            char trace[9] = {0};
+            for (size_t i = 1 + random_below(&seed, 8); i--;)
+                trace[i] = (char)('a' + random_below(&seed, letters));
+            size_t copies = 1 + random_below(&seed, 20);
+            log_add(&simulated, trace, copies);
+            cases += copies;
+        }
+        assert_int_equal(fitting_cases(log_view(&simulated), 0), cases);
+        assert_in_range(fitting_cases(log_view(&simulated), (double)(1 + round % 10) / 10), 0, cases);
+    }
+}
+
+TEST(refuses_more_activities_than_a_model_could_show)
+{
+    cm_error err = {0};
+    cm_tree tree;
+    assert_false(
+        cm_mine_inductive(&(cm_variant_log){.activity_count = CM_MAX_MINED_ACTIVITIES + 1}, 0, &tree, &err));
+    assert_non_null(strstr(err.message, "--rename"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(finds_each_cut),
+        cmocka_unit_test(falls_through_where_there_is_no_cut),
+        cmocka_unit_test(leaves_out_what_is_rarer_than_the_noise),
+        cmocka_unit_test(rediscovers_random_trees),
+        cmocka_unit_test(fits_every_case_of_an_incomplete_log),
+        cmocka_unit_test(fits_every_case_of_a_log_without_structure),
+        cmocka_unit_test(refuses_more_activities_than_a_model_could_show),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
