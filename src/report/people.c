@@ -5,7 +5,7 @@
 #include "report/strongest.h"
 
 #define RESOURCES 2500
-#define HANDOVERS 500
+#define HANDOVERS 250
 #define RADAR_AXES 8
 
 /* Writes each shown resource's strongest links, from a stream in the order of resources, as rows of
@@ -60,9 +60,10 @@ static void write_tasks(cm_page_json *json, const cm_totals *totals, const bool 
     cm_spool_reader_free(&reader);
 }
 
-/* The one pass over the handovers also finds the strongest of them all. */
+/* The one pass over the handovers also finds the strongest to others, and apart from them those to oneself,
+ * which would often crowd them out. */
 static void write_partners(cm_page_json *json, const cm_totals *totals, const bool *shown,
-                           cm_strongest *network)
+                           cm_strongest network[2])
 {
     cm_weighted axes[RADAR_AXES];
     radar_writer radar = {.json = json, .shown = shown, .strongest = {.items = axes, .limit = RADAR_AXES}};
@@ -70,18 +71,17 @@ static void write_partners(cm_page_json *json, const cm_totals *totals, const bo
     cm_page_open_table(json, "partners", "resource sum links");
     for (cm_handover handover; cm_spool_next(&reader, &handover, sizeof handover, json->err);) {
         add_link(&radar, handover.source, handover.target, handover.count);
-        cm_strongest_offer(network, handover.count, (uint64_t)handover.source << 32 | handover.target);
+        cm_strongest_offer(&network[handover.source == handover.target], handover.count,
+                           (uint64_t)handover.source << 32 | handover.target);
     }
     finish_radar(&radar);
     cm_page_close_table(json, 0);
     cm_spool_reader_free(&reader);
 }
 
-/* Flags the resources that the network touches. */
-static void write_network(cm_page_json *json, const cm_totals *totals, const cm_strongest *network,
-                          bool *shown)
+/* Flags the resources that they touch. */
+static void write_handovers(cm_page_json *json, const cm_strongest *network, bool *shown)
 {
-    cm_page_open_table(json, "handovers", "source target count");
     for (size_t i = 0; i < network->count; i++) {
         uint32_t source = (uint32_t)(network->items[i].key >> 32), target = (uint32_t)network->items[i].key;
         shown[source] = shown[target] = true;
@@ -91,7 +91,6 @@ static void write_network(cm_page_json *json, const cm_totals *totals, const cm_
         cm_page_count(json, network->items[i].weight);
         cm_page_close(json, ']');
     }
-    cm_page_close_table(json, cm_spool_size(&totals->handovers) / sizeof(cm_handover) - network->count);
 }
 
 void cm_page_people(cm_page_json *json, const cm_totals *totals)
@@ -99,11 +98,16 @@ void cm_page_people(cm_page_json *json, const cm_totals *totals)
     bool *shown = cm_busiest_nodes(&totals->resources, RESOURCES, json->err);
     if (!shown)
         return;
-    cm_weighted handovers[HANDOVERS];
-    cm_strongest network = {.items = handovers, .limit = HANDOVERS};
+    cm_weighted to_others[HANDOVERS], to_oneself[HANDOVERS];
+    cm_strongest network[] = {{.items = to_others, .limit = HANDOVERS},
+                              {.items = to_oneself, .limit = HANDOVERS}};
     write_tasks(json, totals, shown);
-    write_partners(json, totals, shown, &network);
-    write_network(json, totals, &network, shown);
+    write_partners(json, totals, shown, network);
+    cm_page_open_table(json, "handovers", "source target count");
+    write_handovers(json, &network[0], shown);
+    write_handovers(json, &network[1], shown);
+    uint64_t pairs = cm_spool_size(&totals->handovers) / sizeof(cm_handover);
+    cm_page_close_table(json, pairs - network[0].count - network[1].count);
     cm_page_nodes(json, "resources", &totals->resources, shown);
     free(shown);
 }

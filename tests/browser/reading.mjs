@@ -60,11 +60,12 @@ export const graphOf = (page) =>
     const frame = surface.getBoundingClientRect();
     const common = (element) => ({ label: element.data("label"), faded: element.hasClass("faded"), chosen: element.hasClass("chosen") });
     const inWindow = ({ x, y }) => ({ x: frame.x + x, y: frame.y + y });
+    const figures = new Map(cy.nodes("[owner]").map((node) => [node.data("owner"), node.data("label")]));
     const nodes = cy.nodes("[shape]").map((node) => {
       const box = node.renderedBoundingBox({ includeLabels: false });
       return {
-        ...common(node), ...inWindow(node.renderedPosition()), name: node.data("name"), colour: node.data("background-color"),
-        width: node.renderedWidth(), height: node.renderedHeight(),
+        ...common(node), ...inWindow(node.renderedPosition()), name: node.data("name"), figure: figures.get(node.id()),
+        colour: node.data("background-color"), width: node.renderedWidth(), height: node.renderedHeight(),
         inSight: box.x1 >= 0 && box.y1 >= 0 && box.x2 <= frame.width && box.y2 <= frame.height,
       };
     });
@@ -89,3 +90,26 @@ export function isDuration(text, seconds) {
   const unit = { yr: 365.25 * 86400, d: 86400, h: 3600, min: 60, s: 1, ms: 1e-3, µs: 1e-6 }[text.split(" ")[1]];
   return Math.abs(numberIn(text) - Number(seconds) / unit) <= 0.05 + 1e-6;
 }
+
+/** The edges of graphOf as sorted lines of "source → target". */
+export const arrows = (edges) => edges.map(({ source, target }) => `${source} → ${target}`).sort();
+
+/** The edges of a graph in models/, between names as in graphOf. */
+export function namedEdges({ nodes, edges }) {
+  const names = new Map(nodes.map((node) => [node.id, node.label]));
+  return edges.map((edge) => ({ ...edge, source: names.get(edge.source), target: names.get(edge.target) }));
+}
+
+/** The names of the nodes that are not on a way from Start to End. */
+export function strayNodes({ nodes, edges }) {
+  const reached = (root, near, far) => {
+    const seen = new Set([root]);
+    for (const name of seen) for (const edge of edges) if (edge[near] === name) seen.add(edge[far]);
+    return seen;
+  };
+  const [fromStart, toEnd] = [reached("Start", "source", "target"), reached("End", "target", "source")];
+  return nodes.map((node) => node.name).filter((name) => !fromStart.has(name) || !toEnd.has(name));
+}
+
+export const overlappingNodes = ({ nodes }) =>
+  nodes.filter((a) => nodes.some((b) => a !== b && 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height));

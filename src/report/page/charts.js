@@ -26,7 +26,7 @@ Chart.defaults.plugins.legend.labels.boxWidth = 12;
 /** Any chart. @param {string} label @param {number} height @param {import("chart.js").ChartConfiguration<any>} config */
 export function chart(label, height, config) {
   const canvas = el("canvas", { role: "img", "aria-label": label });
-  const frame = el("div", { class: "chart", style: `height: ${height}px` }, canvas);
+  const frame = el("div", { class: "chart", style: `min-height: ${height}px` }, canvas);
   // Chart.js measures its container, which the caller has yet to attach.
   queueMicrotask(() => canvas.isConnected && new Chart(canvas, config));
   return frame;
@@ -54,19 +54,20 @@ function valueAxis(series, id, position) {
     data: one.values.map((value) => value / (unit?.seconds ?? 1)),
     backgroundColor: one.colour,
     borderColor: one.colour,
+    fill: { target: "origin", above: `${one.colour}26` },
     [`${id[0]}AxisID`]: id,
   }));
   return { scale, datasets };
 }
 
-/** @param {string[]} labels @param {Series[]} series those on the second axis last @param {boolean} horizontal */
-function cartesian(labels, series, horizontal) {
+/** @param {string[]} labels @param {Series[]} series those on the second axis last @param {boolean} horizontal @param {string[]} short labels for the axis */
+function cartesian(labels, series, horizontal, short = labels) {
   const [along, across] = horizontal ? ["y", "x"] : ["x", "y"];
   const others = series.filter((one) => one.secondAxis);
   const first = valueAxis(series.filter((one) => !one.secondAxis), across, horizontal ? "bottom" : "left");
   const second = others.length ? valueAxis(others, `${across}2`, horizontal ? "top" : "right") : undefined;
   const ticks = {
-    callback: (/** @type {number} */ index) => shorten(labels[index], 30),
+    callback: (/** @type {number} */ index) => shorten(short[index], 30),
     ...(horizontal ? { autoSkip: false, color: INK } : { maxRotation: 0, autoSkipPadding: 24 }),
   };
   /** @param {{datasetIndex: number, dataIndex: number}} item */
@@ -91,8 +92,8 @@ function cartesian(labels, series, horizontal) {
 export const barChart = (label, names, series) =>
   chart(label, (series.length > 1 ? 100 : 44) + names.length * (14 + 9 * series.length), { type: "bar", ...cartesian(names, series, true) });
 
-/** @param {string} label @param {string[]} labels @param {Series[]} series */
-export const columnChart = (label, labels, series) => chart(label, 240, { type: "bar", ...cartesian(labels, series, false) });
+/** @param {string} label @param {string[]} labels @param {Series[]} series @param {string[]} [short] labels for the axis */
+export const columnChart = (label, labels, series, short) => chart(label, 240, { type: "bar", ...cartesian(labels, series, false, short) });
 
 /** @param {string} label @param {string[]} labels @param {Series[]} series */
 export const lineChart = (label, labels, series) => chart(label, 240, { type: "line", ...cartesian(labels, series, false) });

@@ -44,8 +44,8 @@ export function textOn(background) {
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.22 ? "#ffffff" : INK;
 }
 
-/** The palette, then its tints, then grey. @param {number} index */
+/** The palette light, then dark, then pale, and then grey. Text reads well on each. @param {number} index */
 export function category(index) {
-  if (index >= 2 * PALETTE.length) return RULE;
-  return mix(PALETTE[index % PALETTE.length], "#ffffff", index < PALETTE.length ? 0 : 0.6);
+  const hue = PALETTE[index % PALETTE.length];
+  return [mix(hue, "#ffffff", 0.45), mix(hue, "#000000", 0.35), mix(hue, "#ffffff", 0.8)][Math.floor(index / PALETTE.length)] ?? RULE;
 }

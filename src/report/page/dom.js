@@ -45,6 +45,9 @@ export const card = (title, ...children) =>
 /** Cards side by side, as far as there is room. @param {Child[]} cards */
 export const columns = (...cards) => el("div", { class: "columns" }, ...cards);
 
+/** Cards one above the other. @param {Child[]} cards */
+export const stack = (...cards) => el("div", { class: "stack" }, ...cards);
+
 /** @param {Child[]} children */
 export const note = (...children) => el("p", { class: "note" }, ...children);
 

@@ -55,6 +55,7 @@ function showView() {
 
 required("#log-name").textContent = logName;
 required("#log-size").append(el("span", {}, counted(report.cases, "case")), el("span", {}, counted(report.events, "event")));
+required("#filtered").hidden = !report.removals.rows.some((removal) => removal.events > 0);
 required("nav").append(...tabs.map((tab) => tab.link));
 required("main").replaceChildren(...tabs.map((tab) => tab.root));
 addEventListener("hashchange", showView);

@@ -1,11 +1,11 @@
 // A graph that can be zoomed, searched, clicked, walked by keyboard and saved.
 import { button, search } from "page/controls.js";
-import { el } from "page/dom.js";
+import { el, note } from "page/dom.js";
 import { STYLE, elementsOf } from "page/graph/elements.js";
 import { savePng, saveSvg } from "page/graph/export.js";
 import { layered } from "page/graph/layered.js";
-import { boundsOf } from "page/graph/scene.js";
-import { clamp } from "page/lists.js";
+import { boundsOf, zoomToFit } from "page/graph/scene.js";
+import { clamp, descending } from "page/lists.js";
 
 /** @import {Graph, Layout, Scene} from "page/graph/scene.js" */
 
@@ -19,7 +19,7 @@ import { clamp } from "page/lists.js";
 
 const PADDING = 14;
 /** Below this the names cannot be read, so a larger graph opens on its beginning. */
-const READABLE_ZOOM = 0.64;
+const READABLE_ZOOM = 0.6;
 const MANY_NODES = 60;
 const NATURAL_ZOOM = 1.2;
 const PAN_STEP = 80;
@@ -36,6 +36,8 @@ export class GraphCanvas {
   /** @type {import("cytoscape").Core | undefined} */
   #core;
   #size = "";
+  #moved = false;
+  #hint = note("There is more: drag to move, or press Fit.");
 
   /** Put `element` in the page before calling show. @param {CanvasOptions} options */
   constructor(options) {
@@ -53,6 +55,7 @@ export class GraphCanvas {
     const findable = () => this.options.findable ?? this.scene.nodes;
     return el("div", { class: "toolbar" },
       search("Find by name", findable, (node) => this.goTo(node.id)),
+      this.#hint,
       el("div", { class: "buttons" },
         button("−", () => this.#zoomBy(0.8), "Zoom out"),
         button("+", () => this.#zoomBy(1.25), "Zoom in"),
@@ -77,8 +80,14 @@ export class GraphCanvas {
       this.surface.style.cursor = type === "mouseover" ? "pointer" : "";
       this.surface.title = type === "mouseover" ? this.#nameOf(target) : "";
     });
+    cy.on("viewport", () => {
+      this.#moved = true;
+      this.#hint.hidden = true;
+    });
     new ResizeObserver(() => {
-      if (this.surface.clientWidth && this.#size !== this.#currentSize()) this.#fit(this.#openingZoom());
+      if (!this.surface.clientWidth) return;
+      cy.resize(); // by itself it would wait, and a view that is shown again would start blank
+      if (this.#size !== this.#currentSize()) this.#fit(this.#openingZoom());
     }).observe(this.surface);
     return cy;
   }
@@ -90,13 +99,25 @@ export class GraphCanvas {
 
   /** @param {Graph} graph @param {Layout} layout */
   show(graph, layout = layered) {
-    this.scene = layout(graph);
+    this.#cy.resize();
+    this.scene = layout(graph, this.#frame());
     this.#cy.batch(() => {
       this.#cy.elements().remove();
       this.#cy.add(elementsOf(this.scene));
     });
     this.#fit(this.#openingZoom());
     this.choose(this.chosen && this.has(this.chosen) ? this.chosen : undefined);
+  }
+
+  /** Calls `redraw`, and keeps the part in sight that the reader has moved to. @param {() => void} redraw */
+  keepingSight(redraw) {
+    const [moved, zoom, sight] = [this.#moved, this.#cy.zoom(), this.#cy.extent()];
+    const middle = { x: sight.x1 + sight.w / 2, y: sight.y1 + sight.h / 2 };
+    const [anchor] = descending(this.scene.nodes, ({ x, y }) => -Math.hypot(x - middle.x, y - middle.y));
+    const before = anchor && this.#cy.getElementById(anchor.id).renderedPosition();
+    redraw();
+    const after = this.scene.nodes.find((node) => node.id === anchor?.id);
+    if (moved && after) this.#cy.viewport({ zoom, pan: { x: before.x - after.x * zoom, y: before.y - after.y * zoom } });
   }
 
   /** @param {string} id */
@@ -111,8 +132,8 @@ export class GraphCanvas {
     const lit = id ? new Set([id, ...touching.flatMap((edge) => [edge.id, edge.source, edge.target])]) : this.highlight;
     this.#lit = lit;
     this.#cy.batch(() => {
-      for (const element of this.#cy.elements("node[shape], edge")) {
-        element.toggleClass("faded", lit !== undefined && !lit.has(element.id()));
+      for (const element of this.#cy.elements("node[shape], node[owner], edge")) {
+        element.toggleClass("faded", lit !== undefined && !lit.has(element.data("owner") ?? element.id()));
         element.toggleClass("chosen", element.id() === id);
       }
     });
@@ -130,6 +151,10 @@ export class GraphCanvas {
     if (box.x1 < sight.x1 || box.x2 > sight.x2 || box.y1 < sight.y1 || box.y2 > sight.y2) this.#cy.center(element);
   }
 
+  #frame() {
+    return { width: this.#cy.width() - 2 * PADDING, height: this.#cy.height() - 2 * PADDING };
+  }
+
   #currentSize() {
     return `${this.surface.clientWidth} ${this.surface.clientHeight}`;
   }
@@ -145,8 +170,9 @@ export class GraphCanvas {
     this.#cy.resize();
     const [width, height] = [this.#cy.width(), this.#cy.height()];
     const bounds = boundsOf(this.scene);
-    const fitting = Math.min((width - 2 * PADDING) / bounds.width, (height - 2 * PADDING) / bounds.height);
-    const zoom = clamp(fitting, Math.max(leastZoom, this.#cy.minZoom()), NATURAL_ZOOM);
+    const fitting = zoomToFit(bounds, this.#frame());
+    const partly = fitting < leastZoom;
+    const zoom = partly ? clamp(this.#frame().width / bounds.width, leastZoom, 1) : clamp(fitting, this.#cy.minZoom(), NATURAL_ZOOM);
     const start = this.scene.nodes.find((node) => node.shape === "start") ?? { x: bounds.left, y: bounds.top };
     /** @param {number} room @param {number} low @param {number} high @param {number} focus */
     const offset = (room, low, high, focus) => {
@@ -155,6 +181,8 @@ export class GraphCanvas {
     };
     const pan = { x: offset(width, bounds.left, bounds.right, start.x), y: offset(height, bounds.top, bounds.bottom, start.y) };
     this.#cy.viewport({ zoom, pan });
+    this.#moved = false;
+    this.#hint.hidden = !partly;
   }
 
   /** @param {number} factor */

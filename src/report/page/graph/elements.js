@@ -1,7 +1,10 @@
 // Turns a scene into Cytoscape's elements, and says how they look.
 import { FONT, INK, ORANGE } from "page/colours.js";
 import { paintOf } from "page/graph/paint.js";
-import { EDGE_COLOUR, EDGE_FONT_SIZE, EDGE_WIDTH, LINE_HEIGHT, NODE_FONT_SIZE, arrowSize, between, curvesOf } from "page/graph/scene.js";
+import {
+  EDGE_COLOUR, EDGE_FONT_SIZE, EDGE_WIDTH, FIGURE_FONT_SIZE, FIGURE_OPACITY, LINE_HEIGHT, NODE_FONT_SIZE,
+  arrowSize, between, curvesOf, figurePlace, namePlace,
+} from "page/graph/scene.js";
 
 /** @import {PlacedEdge, PlacedNode, Point, Scene} from "page/graph/scene.js" */
 /** @import {ElementDefinition} from "cytoscape" */
@@ -29,6 +32,10 @@ export const STYLE = [
   },
   { selector: "node[^shape]", style: { width: 1, height: 1, "background-opacity": 0, events: "no" } },
   {
+    selector: "node[owner]",
+    style: { ...fromData("label", "color"), "font-family": FONT, "font-size": FIGURE_FONT_SIZE, "text-opacity": FIGURE_OPACITY, "text-valign": "center" },
+  },
+  {
     selector: "edge",
     style: {
       ...TEXT,
@@ -52,10 +59,10 @@ export const STYLE = [
   { selector: "core", style: { "active-bg-opacity": 0 } },
 ];
 
-/** @param {PlacedNode} node @returns {ElementDefinition} */
-function nodeElement(node) {
+/** A node has one label in one font, so an unseen node carries its figure. @param {PlacedNode} node @returns {ElementDefinition[]} */
+function nodeElements(node) {
   const paint = paintOf(node);
-  const text = node.outside ?? { ...node, angle: 0 };
+  const text = namePlace(node);
   const data = {
     id: node.id,
     name: node.name,
@@ -71,7 +78,9 @@ function nodeElement(node) {
     "text-margin-y": text.y - node.y,
     "text-rotation": text.angle,
   };
-  return { data, position: { x: node.x, y: node.y } };
+  const position = figurePlace(node);
+  const figure = { data: { id: `${node.id} figure`, owner: node.id, label: node.figure, color: paint.text }, position };
+  return [{ data, position: { x: node.x, y: node.y } }, ...(position ? [figure] : [])];
 }
 
 /** Cytoscape wants control points along and across the line between an edge's ends. @param {Point[]} points */
@@ -128,4 +137,4 @@ function edgeElements(edge) {
 }
 
 /** The heavy edges last, so that they lie on top. @param {Scene} scene */
-export const elementsOf = (scene) => [...scene.nodes.map(nodeElement), ...[...scene.edges].reverse().flatMap(edgeElements)];
+export const elementsOf = (scene) => [...scene.nodes.flatMap(nodeElements), ...[...scene.edges].reverse().flatMap(edgeElements)];

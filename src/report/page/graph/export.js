@@ -2,7 +2,10 @@
 import { FONT, INK } from "page/colours.js";
 import { download, el, svg } from "page/dom.js";
 import { paintOf } from "page/graph/paint.js";
-import { EDGE_COLOUR, EDGE_FONT_SIZE, EDGE_WIDTH, LINE_HEIGHT, NODE_FONT_SIZE, arrowSize, boundsOf, curvesOf, towards } from "page/graph/scene.js";
+import {
+  EDGE_COLOUR, EDGE_FONT_SIZE, EDGE_WIDTH, FIGURE_FONT_SIZE, FIGURE_OPACITY, LINE_HEIGHT, NODE_FONT_SIZE,
+  arrowSize, boundsOf, curvesOf, figurePlace, namePlace, towards,
+} from "page/graph/scene.js";
 
 /** @import {PlacedEdge, PlacedNode, Point, Scene} from "page/graph/scene.js" */
 
@@ -30,7 +33,12 @@ function nodeParts(node) {
   const outline = node.shape === "diamond"
     ? svg("polygon", { ...look, points: pairs({ x: left, y }, { x, y: top }, { x: left + width, y }, { x, y: top + height }) })
     : svg("rect", { ...look, x: left, y: top, width, height, rx: paint.radius });
-  return [outline, text(node.lines, node.outside ?? node, NODE_FONT_SIZE, paint.text)];
+  const figureAt = figurePlace(node);
+  return [
+    outline,
+    text(node.lines, namePlace(node), NODE_FONT_SIZE, paint.text),
+    figureAt && svg("g", { opacity: FIGURE_OPACITY, "font-weight": 400 }, text([node.figure ?? ""], figureAt, FIGURE_FONT_SIZE, paint.text)),
+  ];
 }
 
 /** @param {PlacedEdge} edge */

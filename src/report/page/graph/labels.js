@@ -1,15 +1,17 @@
 // Puts each edge's label beside its line, where it covers the least.
 import { EDGE_FONT_SIZE, EDGE_WIDTH, curvesOf, textWidth } from "page/graph/scene.js";
-import { descending } from "page/lists.js";
+import { descending, sumOf } from "page/lists.js";
 
 /** @import {PlacedEdge, Point, Scene} from "page/graph/scene.js" */
 
 /** @typedef {Point & {width: number, height: number}} Box */
 
 const CELL = 4;
-const COST = { line: 1, taken: 40 };
+/** For each cell under a label, and for each near it that has another edge's line, to which it might seem to belong. */
+const COST = { line: 3, taken: 40, stranger: 1.5 };
+const NEAR = 7;
 /** A label that would cover more than this is left out. Its figure is a click away. */
-const WORST_COST = 100;
+const WORST_COST = 90;
 const PLACES = [0.5, 0.42, 0.58, 0.33, 0.67, 0.24, 0.76, 0.15, 0.85];
 
 /** Points along the edge, about a cell apart. @param {PlacedEdge} edge @returns {Point[]} */
@@ -53,18 +55,29 @@ export function placeLabels(scene, edges) {
   const lines = new Map(edges.map((edge) => [edge, samples(edge)]));
   /** @type {Map<number, number>} */
   const costs = new Map();
-  for (const line of lines.values()) for (const point of line) costs.set(cellAt(point), COST.line);
+  /** @type {Map<number, PlacedEdge>} */
+  const owners = new Map();
+  for (const [edge, line] of lines) {
+    for (const cell of line.map(cellAt)) {
+      costs.set(cell, COST.line);
+      owners.set(cell, edge);
+    }
+  }
+  /** @param {Box} box @param {PlacedEdge} edge */
+  const priceOf = (box, edge) =>
+    sumOf(cellsOf(box), (cell) => costs.get(cell) ?? 0) +
+    sumOf(cellsOf({ ...box, width: box.width + 2 * NEAR, height: box.height + 2 * NEAR }), (cell) => ((owners.get(cell) ?? edge) === edge ? 0 : COST.stranger));
   /** @param {Box} box */
   const take = (box) => cellsOf(box).forEach((cell) => costs.set(cell, COST.taken));
-  scene.nodes.forEach(take);
+  for (const node of scene.nodes) take({ ...node, width: node.width + 3 * CELL });
 
   for (const edge of descending(edges, ({ weight = 1 }) => weight)) {
     const line = lines.get(edge) ?? [];
     if (!edge.label || line.length < 2) continue;
-    const priced = candidates(edge, line).map((box, rank) => ({ box, cost: cellsOf(box).reduce((sum, cell) => sum + (costs.get(cell) ?? 0), rank / 4) }));
+    const priced = candidates(edge, line).map((box, rank) => ({ box, cost: priceOf(box, edge) + rank / 4 }));
     const { box, cost } = priced.reduce((best, next) => (next.cost < best.cost ? next : best));
     if (cost > WORST_COST) continue;
     edge.labelAt = { x: box.x, y: box.y };
-    take({ ...box, width: box.width + 2 * CELL });
+    take({ ...box, width: box.width + 3 * CELL });
   }
 }

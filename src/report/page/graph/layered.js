@@ -1,11 +1,12 @@
 // The layered layout, from Start at the top to End at the bottom. dagre decides the layers and their order.
 import { looseEnds, shapingEdges } from "page/graph/flow.js";
 import { placeLabels } from "page/graph/labels.js";
-import { EDGE_FONT_SIZE, arc, arrowSize, border, measure, textWidth } from "page/graph/scene.js";
+import { EDGE_FONT_SIZE, arc, arrowSize, border, boundsOf, measure, textWidth, zoomToFit } from "page/graph/scene.js";
+import { loneNodes, shelve } from "page/graph/shelf.js";
 import { straighten } from "page/graph/straighten.js";
-import { clamp, groupBy, maxOf, sumOf } from "page/lists.js";
+import { clamp, descending, groupBy, maxOf, sumOf } from "page/lists.js";
 
-/** @import {Graph, GraphEdge, PlacedEdge, PlacedNode, Point, Scene} from "page/graph/scene.js" */
+/** @import {Graph, GraphEdge, PlacedEdge, PlacedNode, Point, Scene, Size} from "page/graph/scene.js" */
 /** @import {Oriented} from "page/graph/flow.js" */
 /** @import {Stop} from "page/graph/straighten.js" */
 
@@ -13,16 +14,37 @@ import { clamp, groupBy, maxOf, sumOf } from "page/lists.js";
  * @typedef {Stop & {node?: PlacedNode}} Place
  * @typedef {Oriented & {places: Place[], xs: number[]}} Route a place and an x in each layer, from the upper end
  * @typedef {{top: number, bottom: number}} Band the height that a layer takes
+ * @typedef {() => {places: Map<string, Place>, routes: Route[]}} Arrangement gives a fresh copy each time
+ *
+ * @typedef {object} Style
+ * @property {boolean} compact flat nodes
+ * @property {number} room for a name on one line, in characters
+ * @property {number} gap between layers
+ * @property {number} merit it is preferred to a style that allows a zoom this much larger
  */
 
-/** A graph with more layers gets flat nodes, so that it fits the window. */
-const ROOMY_LAYERS = 9;
+/** @type {Style[]} */
+const STYLES = [
+  { compact: false, room: 15, gap: 30, merit: 1.1 },
+  { compact: false, room: 28, gap: 30, merit: 1.12 },
+  { compact: true, room: 48, gap: 21, merit: 1 },
+];
+/** Trying every style takes too long for a graph with more edges. */
+const FEW_EDGES = 120;
+const GOOD_ZOOM = 1;
+const MOST_EXTRA_GAP = 30;
 const LOOP_REACH = 24;
 const NODE_MARGIN = 12;
 const EDGE_MARGIN = 9;
+const CORNERS = 24;
+const WIDEST_HUB = 200;
 
 /** @param {GraphEdge} edge */
 const labelWidth = (edge) => (edge.label ? textWidth(edge.label, EDGE_FONT_SIZE) + 6 : 0);
+
+/** @param {Graph} graph @param {string} id */
+const loopReach = (graph, id) =>
+  maxOf(graph.edges.filter((edge) => edge.source === id && edge.target === id), (edge) => LOOP_REACH + labelWidth(edge));
 
 /** @param {PlacedNode} node @param {GraphEdge} edge @returns {PlacedEdge} */
 function loop(node, edge) {
@@ -33,7 +55,7 @@ function loop(node, edge) {
   return { ...edge, points, labelAt: { x: side + LOOP_REACH + 2 + labelWidth(edge) / 2, y: node.y } };
 }
 
-/** @param {Graph} graph @returns {{places: Map<string, Place>, routes: Route[]}} */
+/** @param {Graph} graph @returns {Arrangement} */
 function arrange(graph) {
   const shaping = shapingEdges(graph);
   const heaviest = maxOf(graph.edges, (edge) => edge.weight ?? 1) || 1;
@@ -48,8 +70,8 @@ function arrange(graph) {
 
   /** @param {Point} point @returns {Place} */
   const placeAt = ({ x, y }) => ({ x, layer: Math.round(y), left: EDGE_MARGIN, right: EDGE_MARGIN, ties: [] });
-  const places = new Map(graph.nodes.map(({ id }) => [id, placeAt(layout.node(id))]));
-  const routes = shaping.map(({ edge, upper, lower }) => {
+  /** @param {Oriented} oriented @param {Map<string, Place>} places @returns {Route} */
+  function routeOf({ edge, upper, lower }, places) {
     const passes = /** @type {Point[]} */ (layout.edge(upper, lower, edge.id).points).slice(1, -1).filter((_, i) => i % 2).map(placeAt);
     const stops = /** @type {Place[]} */ ([places.get(upper), ...passes, places.get(lower)]);
     stops.slice(1).forEach((to, i) => {
@@ -59,8 +81,20 @@ function arrange(graph) {
     });
     if (passes.length) passes[Math.floor(passes.length / 2)].right += labelWidth(edge);
     return { edge, upper, lower, places: stops, xs: [] };
-  });
-  return { places, routes };
+  }
+  return () => {
+    const places = new Map(graph.nodes.map(({ id }) => [id, placeAt(layout.node(id))]));
+    return { places, routes: shaping.map((oriented) => routeOf(oriented, places)) };
+  };
+}
+
+/** @param {Route} route */
+const portWidth = (route) => arrowSize(route.edge) + 12;
+
+/** Makes a box wide enough for the routes that meet it, within reason. @param {PlacedNode} node @param {Route[]} routes */
+function widen(node, routes) {
+  const needed = (/** @type {"upper" | "lower"} */ end) => sumOf(routes.filter((route) => route[end] === node.id), portWidth) + CORNERS;
+  if (node.shape === "box") node.width = Math.max(node.width, Math.min(Math.max(needed("upper"), needed("lower")), WIDEST_HUB));
 }
 
 /**
@@ -69,10 +103,9 @@ function arrange(graph) {
  */
 function attach(node, routes, leaving) {
   const heading = (/** @type {Route} */ { places }) => places[leaving ? 1 : places.length - 2].x;
-  const room = node.shape === "circle" || node.shape === "diamond" ? node.width * 0.6 : node.width - Math.min(node.width / 4, 24);
-  const wanted = (/** @type {Route} */ route) => arrowSize(route.edge) + 9;
-  const squeeze = Math.min(room / sumOf(routes, wanted), 1);
-  const slot = (/** @type {Route} */ route) => wanted(route) * squeeze;
+  const room = node.shape === "circle" || node.shape === "diamond" ? node.width * 0.6 : node.width - Math.min(node.width / 4, CORNERS);
+  const squeeze = Math.min(room / sumOf(routes, portWidth), 1);
+  const slot = (/** @type {Route} */ route) => portWidth(route) * squeeze;
   let left = node.x - room / 2;
   let needed = sumOf(routes, slot);
   for (const route of routes.sort((a, b) => heading(a) - heading(b))) {
@@ -84,8 +117,8 @@ function attach(node, routes, leaving) {
   }
 }
 
-/** Leaves more room below a layer the further its edges run sideways. @param {Place[][]} layers @param {Route[]} routes @param {number} leastGap */
-function stack(layers, routes, leastGap) {
+/** Leaves more room below a layer the further its edges run sideways. @param {Place[][]} layers @param {Route[]} routes @param {Style} style */
+function stack(layers, routes, style) {
   const shifts = groupBy(
     routes.flatMap(({ places, xs }) => xs.slice(1).map((x, i) => ({ layer: places[i].layer, shift: Math.abs(x - xs[i]) }))),
     ({ layer }) => layer);
@@ -93,7 +126,7 @@ function stack(layers, routes, leastGap) {
   return layers.map((places, layer) => {
     const band = { top, bottom: top + maxOf(places, (place) => place.node?.height ?? 0) };
     const sideways = sumOf(shifts.get(layer) ?? [], ({ shift }) => shift);
-    top = band.bottom + leastGap + Math.min(1.2 * Math.sqrt(Math.max(sideways - 60, 0)), 90);
+    top = band.bottom + style.gap + Math.min((style.compact ? 0.8 : 1) * Math.sqrt(Math.max(sideways - 60, 0)), 90);
     return band;
   });
 }
@@ -108,41 +141,66 @@ function curve({ edge, upper, places, xs }, bands) {
   };
   const bends = xs.slice(1).flatMap((x, i) => {
     const [from, to] = [bands[places[i].layer].bottom, bands[places[i + 1].layer].top];
-    const lead = Math.max((to - from) * 0.3, 11);
+    const lead = Math.max((to - from) * 0.3, 10);
     return [{ x: xs[i], y: from + lead }, { x, y: to - lead }];
   });
   const points = [end(0, 1), ...bends, end(xs.length - 1, -1)];
   return { ...edge, points: upper === edge.source ? points : points.reverse() };
 }
 
-/** @param {Graph} graph @returns {Scene} */
-export function layered(graph) {
-  const { places, routes } = arrange(graph);
+/** Places the arranged nodes, and the edges that have a route. @param {Graph} graph @param {Arrangement} arrangement @param {Style} style */
+function placeLayers(graph, arrangement, style) {
+  const { places, routes } = arrangement();
   const byLayer = groupBy([...new Set([...places.values(), ...routes.flatMap((route) => route.places)])], (place) => place.layer);
   const layers = Array.from({ length: maxOf([...byLayer.keys()], Number) + 1 }, (_, layer) => byLayer.get(layer) ?? []);
-  const compact = layers.length > ROOMY_LAYERS;
   const placeOf = (/** @type {string} */ id) => /** @type {Place & {node: PlacedNode}} */ (places.get(id));
   const nodesByLayer = groupBy([...places.values()], (place) => place.layer);
   const isCrowded = (/** @type {string} */ id) => (nodesByLayer.get(placeOf(id).layer)?.length ?? 0) > 2;
 
-  const nodes = graph.nodes.map((node) => measure(node, compact, compact && !isCrowded(node.id) ? 48 : 28));
-  const loops = graph.edges.filter((edge) => edge.source === edge.target);
-  for (const node of nodes) Object.assign(placeOf(node.id), { node, left: node.width / 2 + NODE_MARGIN, right: node.width / 2 + NODE_MARGIN });
-  for (const edge of loops) placeOf(edge.source).right += LOOP_REACH + labelWidth(edge);
+  const nodes = graph.nodes.filter(({ id }) => places.has(id))
+    .map((node) => measure(node, style.compact, isCrowded(node.id) ? Math.min(style.room, 24) : style.room));
+  for (const node of nodes) {
+    widen(node, routes);
+    const half = node.width / 2 + NODE_MARGIN;
+    Object.assign(placeOf(node.id), { node, left: half, right: half + loopReach(graph, node.id) });
+  }
   straighten(layers);
   for (const node of nodes) node.x = placeOf(node.id).x;
 
   for (const route of routes) route.xs = route.places.map((place) => place.x);
   for (const [id, leaving] of groupBy(routes, (route) => route.upper)) attach(placeOf(id).node, leaving, true);
   for (const [id, arriving] of groupBy(routes, (route) => route.lower)) attach(placeOf(id).node, arriving, false);
-  const bands = stack(layers, routes, compact ? 23 : 40);
+  const bands = stack(layers, routes, style);
   for (const node of nodes) node.y = (bands[placeOf(node.id).layer].top + bands[placeOf(node.id).layer].bottom) / 2;
+  return { nodes, routed: new Map(routes.map((route) => [route.edge, curve(route, bands)])), layerCount: layers.length };
+}
 
-  const routed = new Map(routes.map((route) => [route.edge, curve(route, bands)]));
+/** A whole scene, but for the labels of its `routed` edges. @param {Graph} graph @param {Arrangement} arrangement @param {Style} style */
+function draft(graph, arrangement, style) {
+  const { nodes, routed, layerCount } = placeLayers(graph, arrangement, style);
+  const reach = (/** @type {PlacedNode} */ node) => loopReach(graph, node.id);
+  const lone = loneNodes(graph).map((node) => measure(node, style.compact, Math.min(style.room, 24)));
+  const inner = boundsOf({ nodes, edges: [...routed.values()] });
+  shelve(lone, { ...inner, right: inner.right + maxOf(nodes, reach) }, reach);
+
+  const byId = new Map([...nodes, ...lone].map((node) => [node.id, node]));
   const edges = graph.edges.map((edge) => {
-    const [from, to] = [placeOf(edge.source).node, placeOf(edge.target).node];
+    const [from, to] = /** @type {PlacedNode[]} */ ([byId.get(edge.source), byId.get(edge.target)]);
     return from === to ? loop(from, edge) : (routed.get(edge) ?? { ...edge, points: arc(from, to) });
   });
-  placeLabels({ nodes, edges }, [...routed.values()]);
-  return { nodes, edges };
+  const scene = { nodes: [...byId.values()], edges };
+  return { style, scene, layerCount, routed: [...routed.values()], bounds: boundsOf(scene) };
+}
+
+/** In the style that reads best in `frame`, with spare height shared among the layers. @param {Graph} graph @param {Size} frame @returns {Scene} */
+export function layered(graph, frame) {
+  const lone = new Set(loneNodes(graph));
+  const arrangement = arrange({ ...graph, nodes: graph.nodes.filter((node) => !lone.has(node)) });
+  const drafts = STYLES.slice(0, graph.edges.length > FEW_EDGES ? 1 : undefined).map((style) => draft(graph, arrangement, style));
+  const zoomOf = (/** @type {Size} */ size) => Math.min(zoomToFit(size, frame), GOOD_ZOOM);
+  const [best] = descending(drafts, ({ bounds, style }) => zoomOf(bounds) * style.merit);
+  const spare = (frame.height / zoomOf(best.bounds) - best.bounds.height) / best.layerCount;
+  const { scene, routed } = spare < 1 ? best : draft(graph, arrangement, { ...best.style, gap: best.style.gap + Math.min(spare, MOST_EXTRA_GAP) });
+  placeLabels(scene, routed);
+  return scene;
 }

@@ -1,9 +1,9 @@
 // What the views of the process and of its people share: links as edges, and the details of a choice.
-import { FREQUENCY } from "page/colours.js";
+import { FREQUENCY, TIME } from "page/colours.js";
 import { action } from "page/controls.js";
 import { el, facts, note } from "page/dom.js";
 import { count, countAndShare, counted, duration, shortCount } from "page/format.js";
-import { maxOf } from "page/lists.js";
+import { clamp, maxOf } from "page/lists.js";
 import { END, START, activities, activityName, dependencyOf, isStep, linkId, paths, report } from "page/report.js";
 
 /** @import {Link, Totals} from "page/report.js" */
@@ -17,6 +17,7 @@ import { END, START, activities, activityName, dependencyOf, isStep, linkId, pat
  * @property {(node: Totals) => number | undefined} ofNode
  * @property {(link: Link) => number | undefined} ofLink
  * @property {(value: number) => string} show
+ * @property {(value: number) => string} [showNode] where nodes have another unit
  */
 
 /** @type {Measure} */
@@ -28,19 +29,25 @@ export const BOUNDARY_NODES = [{ id: String(START), shape: "start", name: "Start
 /** @param {Link} link */
 export const isBoundary = (link) => link.source === START || link.target === END;
 
-/** @param {Link[]} links @param {Measure} measure @param {number} contrast higher for fainter weak edges @returns {GraphEdge[]} */
-export function edgesOf(links, measure, contrast = 0.7) {
-  const largest = maxOf(links, (link) => measure.ofLink(link) ?? 0) || 1;
+/** Below 1, so that weak edges can still be told apart. */
+export const CONTRAST = 0.7;
+
+/** The top of the edges' scale. Work and waiting share one, so that a colour means one time. @param {Totals[]} nodes @param {Link[]} links @param {Measure} measure */
+export const largestOf = (nodes, links, measure) =>
+  Math.max(maxOf(links, (link) => measure.ofLink(link) ?? 0), measure.scheme === TIME ? maxOf(nodes, (node) => measure.ofNode(node) ?? 0) : 0);
+
+/** @param {Link[]} links @param {Measure} measure @param {number} largest the value that gets the widest edge @returns {GraphEdge[]} */
+export function edgesOf(links, measure, largest = largestOf([], links, measure)) {
   return links.map((link) => {
     const value = measure.ofLink(link);
-    const share = ((value ?? 0) / largest) ** contrast;
+    const share = clamp((value ?? 0) / (largest || 1), 0, 1) ** CONTRAST;
     return {
       id: linkId(link),
       source: String(link.source),
       target: String(link.target),
       weight: link.count,
       label: value === undefined ? undefined : measure.show(value),
-      width: 1 + share * (isBoundary(link) ? 2 : 4.4),
+      width: 1.1 + share * (isBoundary(link) ? 2 : 5),
       colour: measure.scheme.edge(share),
       dashed: isBoundary(link),
     };
@@ -49,14 +56,15 @@ export function edgesOf(links, measure, contrast = 0.7) {
 
 /** @param {Totals[]} shown activities @param {Link[]} links @param {Measure} measure @returns {Graph} */
 export function processGraph(shown, links, measure) {
-  const largest = maxOf(shown, (activity) => measure.ofNode(activity) ?? 0) || 1;
+  const top = largestOf(shown, links, measure);
+  const largest = (measure.scheme === TIME ? top : maxOf(shown, (activity) => measure.ofNode(activity) ?? 0)) || 1;
   /** @type {GraphNode[]} */
   const nodes = shown.map((activity) => {
     const value = measure.ofNode(activity);
-    const figure = value === undefined ? undefined : measure.show(value);
+    const figure = value === undefined ? undefined : (measure.showNode ?? measure.show)(value);
     return { id: String(activity.id), shape: "box", name: activity.name, figure, fill: measure.scheme.node((value ?? 0) / largest) };
   });
-  return { nodes: [...BOUNDARY_NODES, ...nodes], edges: edgesOf(links, measure) };
+  return { nodes: [...BOUNDARY_NODES, ...nodes], edges: edgesOf(links, measure, top) };
 }
 
 /** The facts of an activity or a resource. @param {Totals} node */
@@ -69,9 +77,12 @@ export const nodeFacts = (node) =>
     node.work > 0 && ["Work time, total", duration(node.work)],
     node.work > 0 && ["Work time, mean", duration(node.work / node.events)]);
 
+/** Rounded down, so that an edge reaches the threshold that it shows. @param {number} value */
+export const showDependency = (value) => (Math.floor(value * 1000 + 1e-9) / 1000).toFixed(3);
+
 /** @param {Link} link */
 function linkFacts(link) {
-  const dependency = /** @type {import("page/dom.js").Fact} */ (["Dependency", dependencyOf(link).toFixed(3)]);
+  const dependency = /** @type {import("page/dom.js").Fact} */ (["Dependency", showDependency(dependencyOf(link))]);
   if (!isStep(link)) return facts(["Cases", countAndShare(link.count, report.cases)], dependency);
   /** @type {import("page/dom.js").Fact[]} */
   const waits = [
@@ -90,7 +101,11 @@ function neighbours(title, id, other, canvas) {
   /** @param {Link} link */
   const name = (link) => {
     const reachable = canvas.options.reveal || canvas.has(linkId(link));
-    return reachable ? action(activityName(link[other]), () => canvas.goTo(linkId(link))) : el("span", {}, activityName(link[other]));
+    const follow = () => {
+      canvas.goTo(linkId(link));
+      canvas.surface.focus(); // the button is gone with the old details
+    };
+    return reachable ? action(activityName(link[other]), follow) : el("span", {}, activityName(link[other]));
   };
   const items = links.slice(0, 6).map((link) => el("li", {}, name(link), el("span", {}, count(link.count))));
   if (!links.length) return [];

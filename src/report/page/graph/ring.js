@@ -1,11 +1,19 @@
 // The layout for networks of people, which have no direction: a ring, with close colleagues side by side.
 import { shorten } from "page/format.js";
 import { NODE_FONT_SIZE, arc, border, measure, textWidth, towards } from "page/graph/scene.js";
-import { descending } from "page/lists.js";
+import { clamp, descending, maxOf } from "page/lists.js";
 
-/** @import {Graph, GraphEdge, GraphNode, PlacedNode, Scene} from "page/graph/scene.js" */
+/** @import {Graph, GraphEdge, GraphNode, PlacedNode, Scene, Size} from "page/graph/scene.js" */
 
 const CENTRE = { x: 0, y: 0 };
+/** Start and End stand this far outside the ring, in a gap of this many places. */
+const BOUNDARY_DISTANCE = 70;
+const BOUNDARY_GAP = 2;
+const LEAST_SPACING = 28;
+const NAME_MARGIN = 12;
+
+/** @param {GraphNode} node */
+const nameOf = (node) => shorten(node.name, 26);
 
 /** Joins chains of nodes end to end along the heaviest edges. @param {GraphNode[]} nodes @param {GraphEdge[]} edges */
 function neighbourly(nodes, edges) {
@@ -21,13 +29,16 @@ function neighbourly(nodes, edges) {
   return [...new Set(chains.values())].flat();
 }
 
-/** With its name pointing away from the centre. @param {GraphNode} node @param {number} angle @param {number} radius */
-function onRing(node, angle, radius) {
-  const placed = { ...measure(node, true), x: radius * Math.cos(angle), y: radius * Math.sin(angle) };
+/** With its name outside the ring. @param {GraphNode} node @param {number} angle @param {number} radius @param {boolean} level or else along the radius */
+function onRing(node, angle, radius, level) {
+  const distance = node.shape === "circle" ? radius : radius + BOUNDARY_DISTANCE;
+  const placed = { ...measure(node, true), x: distance * Math.cos(angle), y: distance * Math.sin(angle) };
   if (node.shape !== "circle") return placed;
-  const name = shorten(node.name, 26);
-  const middle = towards(CENTRE, placed, radius + placed.width / 2 + 24 + textWidth(name, NODE_FONT_SIZE) / 2);
-  return { ...placed, lines: [name], outside: { ...middle, angle: Math.atan(Math.tan(angle)) } };
+  const name = nameOf(node);
+  const length = textWidth(name, NODE_FONT_SIZE);
+  const depth = level ? Math.abs(Math.cos(angle)) * length + Math.abs(Math.sin(angle)) * NODE_FONT_SIZE : length;
+  const middle = towards(CENTRE, placed, radius + placed.width / 2 + 22 + depth / 2);
+  return { ...placed, lines: [name], outside: { ...middle, angle: level ? 0 : Math.atan(Math.tan(angle)) } };
 }
 
 /** A loop on the outer side. @param {PlacedNode} node */
@@ -48,14 +59,21 @@ function chord(from, to) {
   return [border(from, control), control, border(to, control)];
 }
 
-/** Start is on the left and End on the right. @param {Graph} graph @returns {Scene} */
-export function ring(graph) {
-  const withShape = (/** @type {string} */ shape) => graph.nodes.filter((node) => node.shape === shape);
-  const people = neighbourly(graph.nodes.filter((node) => node.shape !== "start" && node.shape !== "end"), graph.edges);
+/** Start is on the left and End on the right. @param {Graph} graph @param {Size} frame @returns {Scene} */
+export function ring(graph, frame) {
+  const isBoundary = (/** @type {GraphNode} */ node) => node.shape === "start" || node.shape === "end";
+  const people = neighbourly(graph.nodes.filter((node) => !isBoundary(node)), graph.edges);
+  const gap = graph.nodes.some(isBoundary) ? BOUNDARY_GAP : 0;
   const half = Math.ceil(people.length / 2);
-  const order = [...withShape("start"), ...people.slice(0, half), ...withShape("end"), ...people.slice(half)];
-  const radius = Math.max(170, (order.length * 28) / (2 * Math.PI));
-  const nodes = new Map(order.map((node, i) => [node.id, onRing(node, Math.PI * (1 + (2 * i) / order.length), radius)]));
+  const step = Math.PI / (half + gap);
+  const longest = maxOf(people, (node) => textWidth(nameOf(node), NODE_FONT_SIZE));
+  const radius = Math.max(clamp(Math.min(frame.width, frame.height) / 2 - longest - 36, 150, 300), LEAST_SPACING / step);
+  const level = longest + NAME_MARGIN < radius * step;
+  const angleOf = (/** @type {number} */ i) => Math.PI + step * (i + 0.5 + (i < half ? 0.5 : 1.5) * gap);
+  const nodes = new Map([
+    ...graph.nodes.filter(isBoundary).map((node) => onRing(node, node.shape === "start" ? Math.PI : 0, radius, level)),
+    ...people.map((node, i) => onRing(node, angleOf(i), radius, level)),
+  ].map((node) => [node.id, node]));
   const nodeOf = (/** @type {string} */ id) => /** @type {PlacedNode} */ (nodes.get(id));
   const edges = graph.edges.map((edge) => ({
     ...edge,

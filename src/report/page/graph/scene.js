@@ -26,21 +26,32 @@ import { maxOf } from "page/lists.js";
  *
  * @typedef {{nodes: GraphNode[], edges: GraphEdge[]}} Graph
  *
- * @typedef {GraphNode & Point & {width: number, height: number, lines: string[], outside?: Point & {angle: number}}} PlacedNode
- *   `outside` is the middle of its text, where that is not on the node
+ * @typedef {object} Placing
+ * @property {number} width
+ * @property {number} height
+ * @property {string[]} lines of the name
+ * @property {Point} [nameShift] from the node's middle, to make room for the figure
+ * @property {Point} [figureShift]
+ * @property {Point & {angle: number}} [outside] the middle of the name, where that is not on the node
+ *
+ * @typedef {GraphNode & Point & Placing} PlacedNode
  * @typedef {GraphEdge & {points: Point[], labelAt?: Point}} PlacedEdge
  *   the first and last points are its ends, and the others (one or more) control a quadratic spline
  * @typedef {{nodes: PlacedNode[], edges: PlacedEdge[]}} Scene
- * @typedef {(graph: Graph) => Scene} Layout
+ * @typedef {{width: number, height: number}} Size
+ * @typedef {(graph: Graph, frame: Size) => Scene} Layout `frame` is the room that there is to show it in
  */
 
 export const NODE_FONT_SIZE = 14;
+export const FIGURE_FONT_SIZE = 12.5;
+export const FIGURE_OPACITY = 0.8;
 export const EDGE_FONT_SIZE = 12.5;
 export const LINE_HEIGHT = 1.2;
 export const EDGE_WIDTH = 1.4;
 export const EDGE_COLOUR = "#5b7594";
 
 const LONGEST_LINE = 40;
+const FIGURE_GAP = 9;
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** @param {string} text @param {number} size */
@@ -53,15 +64,15 @@ export function textWidth(text, size) {
 function wrap(name, room) {
   const characters = [...printable(name)];
   if (characters.length <= room) return [characters.join("")];
-  const middle = Math.min(Math.ceil(characters.length / 2) + 6, LONGEST_LINE);
-  const blank = characters.lastIndexOf(" ", middle);
-  const cut = blank > middle / 2 ? blank : middle;
-  return [characters.slice(0, cut).join(""), shorten(characters.slice(cut).join("").trim(), LONGEST_LINE)];
+  const middle = Math.min(Math.ceil(characters.length / 2), LONGEST_LINE);
+  const blanks = [characters.lastIndexOf(" ", middle), characters.indexOf(" ", middle)].filter((at) => at > 0 && at <= LONGEST_LINE);
+  const cut = blanks.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle))[0] ?? LONGEST_LINE;
+  return [characters.slice(0, cut).join(""), shorten(characters.slice(cut).join("").trim(), LONGEST_LINE)].filter(Boolean);
 }
 
 /**
  * Gives a node its size and text.
- * @param {GraphNode} node @param {boolean} compact the figure follows the name, to save height
+ * @param {GraphNode} node @param {boolean} compact the figure is beside the name, to save height
  * @param {number} room in characters, for a name on one line
  * @returns {PlacedNode}
  */
@@ -71,11 +82,27 @@ export function measure(node, compact, room = 28) {
   if (node.shape === "start" || node.shape === "end") return { ...placed, width: 64, height: 26 };
   if (node.shape !== "box") return { ...placed, width: node.size ?? 26, height: node.size ?? 26 };
 
-  const { lines } = placed;
-  if (node.figure) lines.push(compact && lines.length ? `${lines.pop()}  ·  ${node.figure}` : node.figure);
-  const width = Math.max(maxOf(lines, (line) => textWidth(line, NODE_FONT_SIZE)) + 18, 64);
-  return { ...placed, width, height: lines.length * NODE_FONT_SIZE * LINE_HEIGHT + (compact ? 8 : 14) };
+  const name = { width: maxOf(placed.lines, (line) => textWidth(line, NODE_FONT_SIZE)), height: placed.lines.length * NODE_FONT_SIZE * LINE_HEIGHT };
+  const figureWidth = textWidth(node.figure ?? "", FIGURE_FONT_SIZE);
+  const beside = node.figure && compact ? figureWidth + FIGURE_GAP : 0;
+  const below = node.figure && !compact ? FIGURE_FONT_SIZE * LINE_HEIGHT : 0;
+  return {
+    ...placed,
+    width: Math.max(name.width + beside, figureWidth, 44) + (compact ? 18 : 26),
+    height: name.height + below + (compact ? 8 : 14),
+    nameShift: { x: -beside / 2, y: -below / 2 },
+    figureShift: compact ? { x: (name.width + FIGURE_GAP) / 2, y: 0.5 } : { x: 0, y: name.height / 2 + 1 },
+  };
 }
+
+/** @param {Point} point @param {Point} [shift] */
+const shifted = ({ x, y }, shift) => ({ x: x + (shift?.x ?? 0), y: y + (shift?.y ?? 0) });
+
+/** @param {PlacedNode} node */
+export const namePlace = (node) => node.outside ?? { ...shifted(node, node.nameShift), angle: 0 };
+
+/** Only a box shows its figure. @param {PlacedNode} node */
+export const figurePlace = (node) => (node.figure && node.figureShift ? shifted(node, node.figureShift) : undefined);
 
 /** The point at `distance` from `from` towards `to`. @param {Point} from @param {Point} to @param {number} distance */
 export function towards(from, to, distance) {
@@ -136,3 +163,6 @@ export function boundsOf(scene) {
   if (!scene.nodes.length) include({ x: 0, y: 0 }, 1, 1);
   return { ...box, width: box.right - box.left, height: box.bottom - box.top };
 }
+
+/** The zoom at which `size` just fits. @param {Size} size @param {Size} frame */
+export const zoomToFit = (size, frame) => Math.min(frame.width / size.width, frame.height / size.height);

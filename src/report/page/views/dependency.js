@@ -1,9 +1,10 @@
 // The dependency graph, with its two thresholds live. At the run's own it is models/dependency.json.
-import { button, threshold } from "page/controls.js";
+import { button, choice, threshold } from "page/controls.js";
 import { el, facts, fill, note } from "page/dom.js";
-import { count, percent } from "page/format.js";
+import { count, counted, percent, shortCount } from "page/format.js";
 import { GraphCanvas, stage } from "page/graph/canvas.js";
-import { BY_FREQUENCY, omissions, processDetails, processGraph } from "page/graph/process.js";
+import { BY_FREQUENCY, omissions, processDetails, processGraph, showDependency } from "page/graph/process.js";
+import { loneNodes } from "page/graph/shelf.js";
 import { sumOf } from "page/lists.js";
 import { END, START, busiestActivities, dependencyOf, isStep, paths, report, stepCount } from "page/report.js";
 
@@ -11,7 +12,11 @@ import { END, START, busiestActivities, dependencyOf, isStep, paths, report, ste
 
 const DRAWN_ACTIVITIES = 200;
 const DRAWN_EDGES = 400;
+const READABLE_EDGES = 50;
 const DEPENDENCIES = [...Array.from({ length: 20 }, (_, i) => i / 20), 0.96, 0.97, 0.98, 0.99, 0.995, 0.999];
+
+/** @type {import("page/graph/process.js").Measure[]} */
+const MEASURES = [BY_FREQUENCY, { ...BY_FREQUENCY, name: "Dependency", ofLink: dependencyOf, show: showDependency, showNode: shortCount }];
 
 /** 1, 2, ... 9, 10, 20, ... up to the largest count. */
 function countStops() {
@@ -20,8 +25,8 @@ function countStops() {
   return stops;
 }
 
-/** @param {Link[]} kept @param {number} drawn */
-function summary(kept, drawn) {
+/** @param {Link[]} kept @param {number} drawn @param {number} lone activities */
+function summary(kept, drawn, lone) {
   const share = stepCount ? percent(sumOf(kept.filter(isStep), (step) => step.count), stepCount) : "100%";
   const atLeast = report.steps.omitted ? "at least " : "";
   const partly = drawn < kept.length || busiestActivities.length > DRAWN_ACTIVITIES;
@@ -29,6 +34,7 @@ function summary(kept, drawn) {
     facts(["Edges kept", atLeast + count(kept.length)], ["Share of all steps kept", atLeast + share]),
     partly && note(`Only the ${count(drawn)} most frequent edges among the ${Math.min(busiestActivities.length, DRAWN_ACTIVITIES)} ` +
       "busiest activities are drawn. Raise a threshold to see a whole graph."),
+    lone > 0 && note(`On the right: ${counted(lone, "activity", "activities")} with no edge to another.`),
     omissions(),
   ];
 }
@@ -52,17 +58,27 @@ function draw(root) {
     minDependency.set(report.minDependency);
     update();
   });
+  const strongest = button("Keep only the most frequent edges", () => {
+    minCount.set(keptEdges()[READABLE_EDGES].count + 1);
+    update();
+    canvas.surface.focus();
+  });
+  const measure = choice("Show", MEASURES, () => canvas.keepingSight(update));
+  const keptEdges = () => paths.filter((link) => link.count >= minCount.value() && dependencyOf(link) >= minDependency.value());
   const shown = busiestActivities.slice(0, DRAWN_ACTIVITIES);
   const ids = new Set([START, END, ...shown.map((activity) => activity.id)]);
 
   function update() {
-    const kept = paths.filter((link) => link.count >= minCount.value() && dependencyOf(link) >= minDependency.value());
+    const kept = keptEdges();
     const drawn = kept.filter((link) => ids.has(link.source) && ids.has(link.target)).slice(0, DRAWN_EDGES);
-    canvas.show(processGraph(shown, drawn, BY_FREQUENCY));
-    fill(status, ...summary(kept, drawn.length));
+    const graph = processGraph(shown, drawn, measure.value());
+    canvas.show(graph);
+    fill(status, ...summary(kept, drawn.length, loneNodes(graph).length));
+    strongest.hidden = kept.length <= READABLE_EDGES;
     reset.disabled = minCount.value() === report.minCount && minDependency.value() === report.minDependency;
   }
-  root.append(stage(canvas, el("h2", {}, "Dependency graph"), minCount.element, minDependency.element, reset, status, details));
+  const controls = [minCount.element, minDependency.element, measure.element, strongest, reset];
+  root.append(stage(canvas, el("h2", {}, "Dependency graph"), ...controls, status, details));
   update();
 }
 

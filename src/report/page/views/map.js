@@ -4,12 +4,12 @@ import { choice, slider } from "page/controls.js";
 import { el, facts, fill, note } from "page/dom.js";
 import { count, countAndShare, duration, percent, shortCount } from "page/format.js";
 import { GraphCanvas, stage } from "page/graph/canvas.js";
-import { BY_FREQUENCY, edgesOf, omissions, processDetails, processGraph } from "page/graph/process.js";
+import { BY_FREQUENCY, CONTRAST, edgesOf, largestOf, omissions, processDetails, processGraph } from "page/graph/process.js";
 import { simplify } from "page/graph/simplify.js";
 import { maxOf, sumOf } from "page/lists.js";
-import { END, START, busiestActivities, isStep, linkId, report, sizeOf, stepCount, strongestFirst } from "page/report.js";
+import { END, START, activityName, busiestActivities, isStep, linkId, report, sizeOf, stepCount, strongestFirst } from "page/report.js";
 
-/** @import {Link, Step, Totals, Variant} from "page/report.js" */
+/** @import {Step, Totals, Variant} from "page/report.js" */
 /** @import {GraphEdge} from "page/graph/scene.js" */
 /** @import {Measure} from "page/graph/process.js" */
 
@@ -62,10 +62,9 @@ function firstPathCount(activityCount) {
   return optional.length <= 8 ? optional.length : Math.min(strong.length, 8);
 }
 
-/** @param {Measure} measure @param {Link[]} links @param {boolean} hasDetours */
-function legend(measure, links, hasDetours) {
-  const largest = maxOf(links, (link) => measure.ofLink(link) ?? 0);
-  const stops = [0, 0.25, 0.5, 0.75, 1].map((share) => measure.scheme.edge(share ** 0.7));
+/** @param {Measure} measure @param {number} largest @param {boolean} hasDetours */
+function legend(measure, largest, hasDetours) {
+  const stops = [0, 0.25, 0.5, 0.75, 1].map((share) => measure.scheme.edge(share ** CONTRAST));
   const work = measure === BY_TOTAL_TIME ? "total" : "mean";
   return [
     el("div", { class: "legend" }, "0", el("span", { style: `background: linear-gradient(90deg, ${stops})` }), measure.show(largest)),
@@ -86,6 +85,8 @@ const variantDetails = (variant) => [
     variant.rank > 1 && el("a", { href: `#map?variant=${variant.rank - 1}` }, "Previous"),
     variant.rank < report.variants.rows.length && el("a", { href: `#map?variant=${variant.rank + 1}` }, "Next"),
     el("a", { href: "#map" }, "Show the whole map")),
+  el("ol", { class: "walk" }, ...variant.activities.map((id) => el("li", {}, activityName(id)))),
+  note("The figures on the map are those of all cases."),
 ];
 
 class ProcessMap {
@@ -106,7 +107,7 @@ class ProcessMap {
   constructor(root) {
     const first = busiestActivities.length <= WHOLE_ACTIVITIES ? busiestActivities.length : FIRST_ACTIVITIES;
     const most = Math.min(busiestActivities.length, MOST_ACTIVITIES);
-    this.measure = choice("Show", MEASURES, () => this.draw());
+    this.measure = choice("Show", MEASURES, () => this.canvas.keepingSight(() => this.draw()));
     this.activities = slider("Activities", { min: 1, max: most, value: first }, () => this.pin([]));
     this.paths = slider("Paths", { min: 0, max: MOST_OPTIONAL_PATHS, value: firstPathCount(first) }, () => this.pin([]));
     const controls = [this.activities.element, this.paths.element, this.measure.element];
@@ -149,7 +150,7 @@ class ProcessMap {
     this.paths.describe(`${count(links.length)} of ${count(needed.length + optional.length)}`, Math.min(optional.length, MOST_OPTIONAL_PATHS));
     const events = percent(sumOf(shown, (activity) => activity.events), report.events);
     const steps = percent(sumOf(links.filter(isStep), (step) => step.count), stepCount);
-    fill(this.status, ...legend(measure, links, detourEdges.length > 0),
+    fill(this.status, ...legend(measure, largestOf(shown, links, measure), detourEdges.length > 0),
       note(`The map shows ${events} of all events`, stepCount > 0 ? ` and ${steps} of all steps.` : "."), omissions());
   }
 

@@ -1,19 +1,19 @@
 // The log at a glance.
 import { columnChart, doughnutChart, lineChart } from "page/charts.js";
 import { BLUE, GREY, ORANGE, PALETTE } from "page/colours.js";
-import { card, columns, el, heading, note, tiles } from "page/dom.js";
+import { card, columns, el, heading, note, stack, tiles } from "page/dom.js";
 import { DAY, count, counted, date, duration, fraction, percent } from "page/format.js";
 import { descending, sumOf } from "page/lists.js";
 import { qualityCard, rowsCard } from "page/quality.js";
 import { busiestActivities, report, sizeOf } from "page/report.js";
 import { table } from "page/table.js";
 
-const HISTOGRAM_BARS = 24;
+const HISTOGRAM_BARS = 40;
 const TIMELINE_BARS = 130;
 const ROUND_SECONDS = [
   ...[1e-3, 0.01, 0.1, 1, 2, 5, 10, 30],
   ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60),
-  ...[1, 2, 5, 10, 20, 50, 100, 365.25, 3652.5, 36525, 365250].map((days) => days * DAY),
+  ...[1, 2, 3, 5, 10, 20, 50, 100, 365.25, 3652.5, 36525, 365250].map((days) => days * DAY),
 ];
 
 function headline() {
@@ -34,8 +34,9 @@ function durationCard() {
   for (const { low, high, cases } of report.durationBins.rows) values[Math.min(Math.floor((low + high) / 2 / width), values.length - 1)] += cases;
   const labels = values.map((_, i) =>
     i === HISTOGRAM_BARS ? `${duration(i * width)} or more` : `${i ? duration(i * width) : 0} to ${duration((i + 1) * width)}`);
+  const ticks = values.map((_, i) => (i ? duration(i * width) : "0") + (i === HISTOGRAM_BARS ? " +" : ""));
   return card("Case duration",
-    columnChart("Cases by duration", labels, [{ name: "Cases", values, colour: BLUE }]),
+    columnChart("Cases by duration", labels, [{ name: "Cases", values, colour: BLUE }], ticks),
     note(`From ${duration(min)} to ${duration(max)}; 95% of cases take at most ${duration(p95)}. A case within 2% of a bar's edge may be in its neighbour.`));
 }
 
@@ -62,7 +63,7 @@ function timelineCards() {
 
 /** @param {string} title @param {"starts" | "ends"} key */
 function boundaryCard(title, key) {
-  const top = descending(busiestActivities.filter((activity) => activity[key] > 0), (activity) => activity[key]).slice(0, 6);
+  const top = descending(busiestActivities.filter((activity) => activity[key] > 0), (activity) => activity[key]).slice(0, 5);
   const parts = top.map((activity, i) => ({ name: activity.name, value: activity[key], colour: PALETTE[i] }));
   const rest = report.cases - sumOf(parts, (part) => part.value);
   return card(title, doughnutChart(title, rest ? [...parts, { name: "All others", value: rest, colour: GREY }] : parts, report.cases));
@@ -81,15 +82,17 @@ function activitiesCard() {
     report.activities.omitted > 0 && note(`This page leaves out ${counted(report.activities.omitted, "rare activity", "rare activities")}.`));
 }
 
-/** @param {HTMLElement} root */
+/** @param {HTMLElement} root @returns {import("page/main.js").Enter} */
 function draw(root) {
+  const boundaries = [boundaryCard("Cases start with", "starts"), boundaryCard("Cases end with", "ends")];
+  const rows = rowsCard();
   root.append(
     heading("Overview", "The size of the log, its rhythm, and how far its data can be trusted."),
     headline(),
     ...(report.timed ? [timelineCards()] : []),
-    columns(report.timed && durationCard(), qualityCard()),
-    columns(boundaryCard("Cases start with", "starts"), boundaryCard("Cases end with", "ends")),
-    el("div", { class: "columns uneven" }, activitiesCard(), rowsCard()));
+    report.timed ? columns(durationCard(), stack(...boundaries)) : columns(...boundaries),
+    el("div", { class: "columns uneven" }, activitiesCard(), stack(qualityCard(), rows)));
+  return (parameters) => parameters.has("rows") && rows.scrollIntoView();
 }
 
 /** @type {import("page/main.js").View} */

@@ -1,28 +1,34 @@
 // Who hands work to whom, how much each does, and one resource at close range.
 import { barChart, radarChart, releaseCharts } from "page/charts.js";
-import { BLUE, FREQUENCY, ORANGE } from "page/colours.js";
-import { action, search, threshold } from "page/controls.js";
+import { BLUE, FREQUENCY, ORANGE, mix } from "page/colours.js";
+import { action, choice, search, threshold } from "page/controls.js";
 import { card, columns, el, facts, fill, note } from "page/dom.js";
 import { count, counted, duration, fraction, percent } from "page/format.js";
 import { GraphCanvas, stage } from "page/graph/canvas.js";
-import { BOUNDARY_NODES, BY_FREQUENCY, edgesOf, nodeFacts } from "page/graph/process.js";
+import { BOUNDARY_NODES, BY_FREQUENCY, edgesOf, isBoundary, nodeFacts } from "page/graph/process.js";
 import { ring } from "page/graph/ring.js";
 import { descending, sumOf } from "page/lists.js";
 import { activityName, boundaryLinks, linkId, report, resourceName, resources, sizeOf, strongestFirst } from "page/report.js";
 import { table } from "page/table.js";
 
 /** @import {Link, Radar, Table, Totals} from "page/report.js" */
-/** @import {Graph} from "page/graph/scene.js" */
+/** @import {Graph, GraphEdge} from "page/graph/scene.js" */
 
 /** As in models/handover.json, unless the run had --min-handover. */
 const DEFAULT_EDGES = 100;
-/** The page holds this many of the strongest handovers, and as many links from Start and to End or more. */
+/** The page holds at least this many of each kind of arrow: the strongest. */
 const DRAWN_EDGES = 200;
 const BARS = 15;
 
 const busiest = descending(report.resources.rows, (resource) => resource.events);
 const hasWork = busiest.some((resource) => resource.work > 0);
 const links = [...report.handovers.rows, ...boundaryLinks(busiest)].sort(strongestFirst);
+
+/** @param {Link} link */
+const joinsTwo = (link) => link.source !== link.target && !isBoundary(link);
+
+const SELECTIONS = [{ name: "All arrows", links }, { name: "Between two resources", links: links.filter(joinsTwo) }]
+  .filter((selection) => selection.links.length > 0);
 
 /** @param {Link} link */
 const perCase = (link) => link.count / report.cases;
@@ -33,6 +39,9 @@ function stopOf(link) {
   return Math.floor((link.count * scale) / report.cases) / scale;
 }
 
+/** Many arrows cross here, so the weak ones stay in the background. @param {GraphEdge} edge @returns {GraphEdge} */
+const thinned = ({ width = 1, ...edge }) => ({ ...edge, width: 0.3 + width * 0.55, colour: mix(edge.colour ?? BLUE, "#ffffff", 0.3 / width) });
+
 /** @param {Link[]} drawn @returns {Graph} */
 function network(drawn) {
   const touched = new Set(drawn.flatMap((link) => [link.source, link.target]));
@@ -40,7 +49,10 @@ function network(drawn) {
     const share = events / busiest[0].events;
     return { id: String(id), shape: /** @type {const} */ ("circle"), name, size: 9 + 17 * Math.sqrt(share), fill: FREQUENCY.node(0.3 + 0.7 * share) };
   });
-  return { nodes: [...BOUNDARY_NODES, ...people], edges: edgesOf(drawn, BY_FREQUENCY, 1.3) };
+  // Loops are often far the strongest, and would leave all other arrows alike.
+  const widest = drawn.find((link) => link.source !== link.target)?.count;
+  const edges = edgesOf(drawn, BY_FREQUENCY, widest).map(thinned);
+  return { nodes: [...BOUNDARY_NODES.filter(({ id }) => touched.has(Number(id))), ...people], edges };
 }
 
 /** @param {string | undefined} id */
@@ -70,24 +82,32 @@ function drawNetwork(root, onChoose) {
       if (resource) onChoose(resource);
     },
   });
-  const stops = [...new Set(links.slice(0, DRAWN_EDGES).map(stopOf))].reverse();
-  const first = report.minHandover ?? stopOf(links[Math.min(DEFAULT_EDGES, links.length) - 1]);
-  const least = threshold("Least per case", stops, first, () => update(DRAWN_EDGES));
+  const selection = choice("Show", SELECTIONS, restart);
+  const control = el("div");
 
-  /** @param {number} limit */
-  function update(limit) {
-    const kept = links.filter((link) => perCase(link) >= least.value());
+  /** Each selection has a threshold with its own stops. */
+  function restart() {
+    const offered = selection.value().links;
+    const stops = [...new Set(offered.slice(0, DRAWN_EDGES).map(stopOf))].reverse();
+    const first = report.minHandover ?? stopOf(offered[Math.min(DEFAULT_EDGES, offered.length) - 1]);
+    const reaching = (/** @type {number} */ value) => offered.filter((link) => perCase(link) >= value);
+    const least = threshold("Least per case", stops, first, () => update(reaching(least.value()), DRAWN_EDGES));
+    fill(control, least.element);
+    update(reaching(first), report.minHandover === null ? DEFAULT_EDGES : DRAWN_EDGES);
+  }
+
+  /** @param {Link[]} kept @param {number} limit */
+  function update(kept, limit) {
     const graph = network(kept.slice(0, limit));
     canvas.show(graph, ring);
+    const people = graph.nodes.filter((node) => node.shape === "circle");
     fill(status,
-      facts(
-        ["Arrows", count(graph.edges.length)],
-        ["Resources", `${count(graph.nodes.length - BOUNDARY_NODES.length)} of ${count(sizeOf(report.resources))}`]),
+      facts(["Arrows", count(graph.edges.length)], ["Resources", `${count(people.length)} of ${count(sizeOf(report.resources))}`]),
       kept.length > limit && note(`More arrows reach this threshold. The ${limit} strongest are drawn, ties by name.`),
       note(`tables/handover.csv has all ${counted(sizeOf(report.handovers), "pair")} of resources.`));
   }
-  root.append(stage(canvas, el("h2", {}, "Handover of work"), least.element, status, details));
-  update(report.minHandover === null ? DEFAULT_EDGES : DRAWN_EDGES);
+  root.append(stage(canvas, el("h2", {}, "Handover of work"), control, selection.element, status, details));
+  restart();
 }
 
 /** @param {Table<Radar>} radars @param {Totals} resource @param {(id: number) => string} nameOf */
@@ -146,7 +166,7 @@ function draw(root) {
     drawProfile(profile, resource);
     profile.scrollIntoView({ block: "nearest" });
   }
-  drawNetwork(root, (resource) => drawProfile(profile, resource));
+  if (links.length) drawNetwork(root, (resource) => drawProfile(profile, resource));
   root.append(
     el("section", { class: "card has-search", "aria-label": "One resource" }, search("Find a resource", () => busiest, choose), profile),
     columns(workload(), roster(choose)));

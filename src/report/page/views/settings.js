@@ -1,5 +1,5 @@
 // All that made this result.
-import { card, columns, el, facts, heading, note } from "page/dom.js";
+import { card, columns, el, facts, heading, note, stack } from "page/dom.js";
 import { counted } from "page/format.js";
 import { report } from "page/report.js";
 
@@ -32,7 +32,7 @@ function draw(root) {
     heading("Settings", "All that affects this result, guesses included. The command line and the timings are in metrics.json."),
     columns(
       card("Options in effect", settingsList(report.settings), unset.length > 0 && note(`Not used: ${unset.join(", ")}.`)),
-      el("div", { class: "stack" }, files,
+      stack(files,
         card("About this page", note(`Made by casemill ${report.version}. It loads nothing and sends nothing. It carries these libraries:`), ...licences()))));
 }
 

@@ -1,0 +1,89 @@
+// The views that are made of tables and charts.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ORDERS, amendReport, csvFile, mine, openReport, readCsv, readJson } from "./harness.mjs";
+import { chartOf, factsOf, graphOf, isDuration, numberIn, press, settled, showView, shownView, tableOf } from "./reading.mjs";
+
+const out = mine(ORDERS);
+const sum = (numbers) => numbers.reduce((a, b) => a + b);
+
+test("the overview has the figures of summary.json and activities.csv", async (t) => {
+  const page = await openReport(t, out, { view: "overview" });
+  const summary = readJson(out, "summary.json");
+  const facts = await factsOf(page);
+  assert.deepEqual([facts.Events, facts.Cases, facts.Activities, facts.Read].map(numberIn), [summary.events, summary.cases, summary.activities, summary.rows.read]);
+  assert.ok(isDuration(facts["Median case duration"], summary.case_duration_s.median));
+  assert.ok(isDuration(facts["Time span"], (Date.parse(summary.last_time) - Date.parse(summary.first_time)) / 1000));
+  assert.equal(sum((await chartOf(page, "Events over time")).Events), summary.events);
+  assert.equal(sum((await chartOf(page, "Cases by duration")).Cases), summary.cases);
+  assert.ok(await page.locator("#filtered").isHidden());
+
+  const activities = readCsv(out, "tables/activities.csv");
+  const ending = activities.filter((row) => row.ends > 0).sort((a, b) => b.ends - a.ends);
+  assert.deepEqual(await chartOf(page, "Cases end with"), { labels: ending.map((row) => row.activity), values: ending.map((row) => Number(row.ends)) });
+  await press(page, "Activity");
+  assert.deepEqual(
+    (await tableOf(page, "Activities")).map((row) => [row.Activity, row.Events, row.Cases]),
+    activities.map((row) => [row.activity, row.events, row.cases]));
+});
+
+test("a log small enough to count by hand: days, open cases, durations and quality", async (t) => {
+  const log = csvFile("log.csv", [
+    ["Case ID", "Activity", "Start Timestamp", "Complete Timestamp", "Resource"],
+    ["1", "a", "2024-01-20 23:00", "2024-01-20 23:30", "Clerk"],
+    ["1", "b", "2024-01-20 23:00", "2024-01-20 23:40", ""],
+    ["1", "c", "2024-01-23 11:30", "2024-01-23 11:30", "Clerk"],
+    ["2", "a", "2024-01-21 10:00", "2024-01-21 09:00", "Clerk"],
+  ]);
+  const page = await openReport(t, mine(log), { view: "overview" });
+  const labels = ["20 Jan 2024", "21 Jan 2024", "22 Jan 2024", "23 Jan 2024"];
+  assert.deepEqual(await chartOf(page, "Events over time"), { labels, Events: [2, 1, 0, 1] });
+  assert.deepEqual(await chartOf(page, "Open cases over time"), { labels, "Open cases": [1, 2, 1, 1] });
+  const { Cases } = await chartOf(page, "Cases by duration");
+  assert.deepEqual([Cases[0], Cases.at(-1), sum(Cases)], [1, 1, 2]);
+  assert.deepEqual(await shownView(page).locator(".findings strong").allTextContents(), [
+    "1 step (50%) had two events that start at the same time.",
+    "1 step (50%) began before the earlier event had ended.",
+    "1 event (25%) had an end before the start.",
+    "1 event (25%) had no resource.",
+  ]);
+});
+
+test("settings are those of the run", async (t) => {
+  const page = await openReport(t, mine(ORDERS, "--min-count", 7, "--timezone", "Europe/Berlin"), { view: "settings" });
+  const facts = await factsOf(page);
+  assert.deepEqual([facts.min_count, facts.timezone], ["7", "Europe/Berlin"]);
+  assert.match(await shownView(page).textContent(), /orders\.csv.*cytoscape.*Permission is hereby granted/s);
+});
+
+test("removals and groups are shown where the page has them", async (t) => {
+  const group = (value, cases, days) => ({ value, cases, events: 7 * cases, mean_s: days * 86400, median_s: days * 43200, p95_s: days * 172800 });
+  const amended = amendReport(out, (data) => {
+    data.removals.rows = [['--with "<b>"', 120, 17]];
+    data.sections.groups = { column: "Region", rows: [group("", 30, 8), group("South", 60, 4)], omitted: 3 };
+  });
+  const page = await openReport(t, amended);
+  await page.getByRole("link", { name: "Filtered" }).click();
+  assert.deepEqual(await tableOf(page, "What each filter removed"), [{ "Removed by": '--with "<b>"', Events: "120", Cases: "17" }]);
+  await showView(page, "Groups");
+  assert.deepEqual(await chartOf(page, "Case duration by group"), { labels: ["South", "(empty)"], Median: [2, 4], Mean: [4, 8] });
+  assert.deepEqual(Object.values((await tableOf(page, "Groups"))[0]), ["South", "60", "66.7%", "420", "4 d", "2 d", "8 d"]);
+  assert.match(await shownView(page).textContent(), /leaves out 3 groups/);
+});
+
+test("bottlenecks rank the steps of dfg.csv, and lead to the map", async (t) => {
+  const steps = readCsv(out, "tables/dfg.csv").sort((a, b) => b.total_s - a.total_s);
+  const page = await openReport(t, out, { view: "bottlenecks" });
+  const rows = await tableOf(page, "Steps by waiting time");
+  assert.deepEqual(rows.map((row) => row.Step), steps.slice(0, 25).map((step) => `${step.source} → ${step.target}`));
+  const columns = { "Total waiting": "total_s", Mean: "mean_s", Median: "median_s", "95th pct.": "p95_s", Longest: "max_s" };
+  rows.forEach((row, i) => {
+    assert.equal(numberIn(row.Times), Number(steps[i].count));
+    for (const [title, key] of Object.entries(columns)) assert.ok(isDuration(row[title], steps[i][key]), `${row.Step}: ${title}`);
+  });
+
+  await shownView(page).getByRole("link", { name: rows[0].Step }).click();
+  await settled(page);
+  const chosen = (await graphOf(page)).edges.filter((edge) => edge.chosen);
+  assert.deepEqual(chosen.map((edge) => [edge.source, edge.target, edge.label]), [[steps[0].source, steps[0].target, rows[0]["Total waiting"]]]);
+});
