@@ -1,0 +1,162 @@
+"""casemill's jobs, written as well as we could for the two fastest general engines.
+
+Their logs come from `casemill generate`. Equal times keep the file's order, as in casemill. The peers skip work
+that casemill does (variants, quantiles, models, the report), so a ratio against them understates its lead.
+"""
+
+import argparse
+import os
+from pathlib import Path
+from typing import Any
+
+FILLER_COLUMNS = 20
+TABLES = {
+    "dfg": """SELECT a AS source, next_a AS target, count(*) AS count, avg(wait) / 1e6 AS mean_s
+              FROM steps WHERE next_a IS NOT NULL GROUP BY ALL""",
+    "handover": """SELECT r AS source, next_r AS target, count(*) AS count
+                   FROM steps WHERE next_r IS NOT NULL GROUP BY ALL""",
+    "activities": """SELECT a AS activity, count(*) AS events, count_if(first) AS starts,
+                     count_if(next_a IS NULL) AS ends FROM steps GROUP BY ALL""",
+    "resources": "SELECT r AS resource, count(*) AS events, sum(work) / 1e6 AS work_s FROM steps GROUP BY ALL",
+}
+
+
+def has_end_times(log: str) -> bool:
+    with open(log, encoding="utf-8") as file:
+        return "Complete Timestamp" in file.readline()
+
+
+def literal(path: object) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+def connect(job: argparse.Namespace) -> Any:
+    import duckdb
+
+    limit = {"memory_limit": job.memory} if job.memory else {}
+    db = duckdb.connect(config={"threads": job.threads, "temp_directory": f"{job.out}.spill", **limit})
+    db.sql("SET enable_progress_bar = false")
+    return db
+
+
+def csv_source(log: str) -> str:
+    if has_end_times(log):
+        return f"read_csv({literal(log)}, timestampformat='%Y/%m/%d %H:%M:%S.%g')"
+    return f"read_csv({literal(log)}, types={{'Case ID': 'VARCHAR', 'Timestamp': 'TIMESTAMPTZ'}})"
+
+
+def load(db: Any, table: str, log: str, selection: str = "") -> None:
+    start, end = ("Start Timestamp", "Complete Timestamp") if has_end_times(log) else ("Timestamp", "Timestamp")
+    db.sql(f"""CREATE TEMP TABLE {table} AS SELECT "Case ID" AS c, Activity AS a, Resource AS r,
+               epoch_us("{start}") AS t0, epoch_us("{end}") AS t1 FROM {csv_source(log)} {selection}""")
+
+
+def steps_of(table: str) -> str:
+    return f"""SELECT a, r, lead(a) OVER w AS next_a, lead(r) OVER w AS next_r,
+               greatest(lead(t0) OVER w - t1, 0) AS wait, row_number() OVER w = 1 AS first, t1 - t0 AS work
+               FROM {table} WINDOW w AS (PARTITION BY c ORDER BY t0, rowid)"""
+
+
+def duckdb_mine(job: argparse.Namespace) -> None:
+    """With a second input, only the events of its southern customers."""
+    db = connect(job)
+    log, *tables = job.inputs
+    joins = [f"JOIN read_csv({literal(table)}) ON Customer = Key WHERE Region = 'South'" for table in tables]
+    load(db, "events", log, *joins)
+    db.sql(f"CREATE TEMP TABLE steps AS {steps_of('events')}")
+    job.out.mkdir()
+    for name, query in TABLES.items():
+        db.sql(query).write_csv(str(job.out / f"{name}.csv"))
+
+
+def duckdb_diff(job: argparse.Namespace) -> None:
+    db = connect(job)
+    job.out.mkdir()
+    for table, log in zip(("earlier", "later"), job.inputs):
+        load(db, table, log)
+        db.sql(f"WITH steps AS ({steps_of(table)}) {TABLES['dfg']}").write_csv(str(job.out / f"dfg-{table}.csv"))
+    # One signed count is quicker than EXCEPT ALL both ways.
+    db.sql("""CREATE TEMP TABLE changes AS SELECT c, a, t0, t1, r, sum(n)::BIGINT AS surplus
+              FROM (SELECT *, -1 AS n FROM earlier UNION ALL SELECT *, 1 FROM later)
+              GROUP BY ALL HAVING surplus != 0""")
+    for name, copies in (("added", "surplus"), ("removed", "-surplus")):
+        rows = f"""SELECT c, a, make_timestamp(t0), make_timestamp(t1), r
+                   FROM (SELECT *, unnest(range({copies})) FROM changes WHERE {copies} > 0)"""
+        db.sql(rows).write_csv(str(job.out / f"{name}.csv"))
+
+
+def duckdb_widen(job: argparse.Namespace) -> None:
+    """No contest: rewrites a log with end times as a wide, fully quoted export with day-first dates."""
+    times = [
+        f"""strftime("{n} Timestamp", '%d/%m/%Y %H:%M:%S.%g') AS "{n} Timestamp" """ for n in ("Start", "Complete")
+    ]
+    filler = [f"""'text ' || hash("Case ID", {n}) % 100000 AS "Field {n}" """ for n in range(FILLER_COLUMNS)]
+    rows = f"SELECT * REPLACE ({', '.join(times)}), {', '.join(filler)} FROM {csv_source(job.inputs[0])}"
+    connect(job).sql(f"COPY ({rows}) TO {literal(job.out)} (FORMAT csv, FORCE_QUOTE *)")
+
+
+def polars_events(pl: Any, log: str) -> Any:
+    def micros(column: str, layout: str) -> Any:
+        return pl.col(column).str.to_datetime(layout, time_unit="us", cache=False).to_physical()
+
+    if has_end_times(log):
+        layout = "%Y/%m/%d %H:%M:%S%.3f"
+        times = [micros("Start Timestamp", layout).alias("t0"), micros("Complete Timestamp", layout).alias("t1")]
+    else:
+        times = [micros("Timestamp", "%Y-%m-%dT%H:%M:%S%.3f%:z").alias("t0")]
+    schema = {"Case ID": pl.String, "Activity": pl.Categorical, "Resource": pl.Categorical}
+    # Sorting on a 64-bit hash of the case id is faster than on its text, at a tiny risk of merging two cases.
+    return (
+        pl.scan_csv(log, schema_overrides=schema)
+        .select(
+            pl.col("Case ID").hash().alias("c"), pl.col("Activity").alias("a"), pl.col("Resource").alias("r"), *times
+        )
+        .collect(engine="streaming")
+        .sort("c", "t0", maintain_order=True)
+    )
+
+
+def polars_mine(job: argparse.Namespace) -> None:
+    os.environ["POLARS_MAX_THREADS"] = str(job.threads)
+    import polars as pl
+
+    events = polars_events(pl, job.inputs[0])
+    work, done = (pl.col("t1") - pl.col("t0"), pl.col("t1")) if "t1" in events.columns else (pl.lit(0), pl.col("t0"))
+    steps = events.select(
+        "a",
+        "r",
+        next_a=pl.col("a").shift(-1),
+        next_r=pl.col("r").shift(-1),
+        work=work,
+        wait=(pl.col("t0").shift(-1) - done).clip(lower_bound=0),
+        first=pl.col("c").ne_missing(pl.col("c").shift(1)),
+        last=pl.col("c").ne_missing(pl.col("c").shift(-1)),
+    ).lazy()
+    inner = steps.filter(~pl.col("last"))
+    queries = {
+        "dfg": inner.group_by(source="a", target="next_a").agg(count=pl.len(), mean_s=pl.col("wait").mean() / 1e6),
+        "handover": inner.group_by(source="r", target="next_r").agg(count=pl.len()),
+        "activities": steps.group_by(activity="a").agg(
+            events=pl.len(), starts=pl.col("first").sum(), ends=pl.col("last").sum()
+        ),
+        "resources": steps.group_by(resource="r").agg(events=pl.len(), work_s=pl.col("work").sum() / 1e6),
+    }
+    job.out.mkdir()
+    for name, table in zip(queries, pl.collect_all(queries.values())):
+        table.write_csv(job.out / f"{name}.csv")
+
+
+def main() -> None:
+    jobs = {job.__name__: job for job in (duckdb_mine, duckdb_diff, duckdb_widen, polars_mine)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("job", choices=jobs)
+    parser.add_argument("inputs", nargs="+")
+    parser.add_argument("-o", dest="out", type=Path, required=True)
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--memory", help="DuckDB's limit, such as 512MiB")
+    job = parser.parse_args()
+    jobs[job.job](job)
+
+
+if __name__ == "__main__":
+    main()

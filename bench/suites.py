@@ -1,0 +1,225 @@
+"""The benchmark's suites. Each checks the results, and yields the rows of its table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from contest import MIB, Contest, Entrant, Result, require_same_bytes, require_same_counts
+from runs import Failure, generated, read_json, read_rows, timed
+
+Rows = Iterator[dict[str, str]]
+
+WORKLOADS = (("desk", "time"), ("desk", "case"), ("erp", "time"), ("erp", "random"))
+KNOBS = (
+    "--no-combine",
+    "--compress-shuffle",
+    "--buckets 16",
+    "--buckets 4096",
+    "--chunk 256K",
+    "--chunk 64M",
+    "--parser libcsv",
+)
+REGIONS = ("North", "South", "East", "West")
+
+
+def against_peers(results: Mapping[str, Result]) -> dict[str, str]:
+    """The first result's lead over the fastest of the others, and its share of that one's memory."""
+    ours, *peers = results.values()
+    row = {name: str(result) for name, result in results.items()}
+    if peers:
+        best = min(peers, key=lambda result: result.seconds)
+        row |= {"Lead": f"{best.seconds / ours.seconds:.1f}x", "Memory share": f"{ours.mib / best.mib:.2f}"}
+    return row
+
+
+def mine_beside_peers(contest: Contest, ours: Entrant, log: Path) -> dict[str, str]:
+    peers = {"Polars": contest.peer("polars_mine", log), "DuckDB": contest.peer("duckdb_mine", log)}
+    results = contest.race({"casemill": ours, **peers})
+    require_same_counts(results)
+    return against_peers(results)
+
+
+def main(contest: Contest) -> Rows:
+    """`mine` with default options on four workloads, beside Polars and DuckDB"""
+    for shape, order in WORKLOADS:
+        log = contest.log(shape, order, contest.options.events)
+        yield {"Workload": f"{shape}/{order}", **mine_beside_peers(contest, contest.casemill("mine", log), log)}
+
+
+def small(contest: Contest) -> Rows:
+    """A log of 100 KB, without mpirun"""
+    log = generated([contest.program], contest.logs, ["--size", "100K", "--seed", contest.options.seed])
+    yield mine_beside_peers(contest, Entrant([contest.program, "mine", log], 5 * contest.options.runs), log)
+
+
+def formats(contest: Contest) -> Rows:
+    """The same events in other formats. The bulky ones have a third of the events"""
+    events = contest.options.events
+    plain, third = contest.log("desk", "time", events), contest.log("desk", "time", events // 3)
+    widen = contest.peer("duckdb_widen", third).command
+    groups = [
+        {
+            "CSV": plain,
+            "gzip": contest.log("desk", "time", events, ".csv.gz"),
+            "zstd": contest.log("desk", "time", events, ".csv.zst"),
+            "event store": contest.converted(plain, ".h5"),
+        },
+        {
+            "CSV, a third": third,
+            "wide, quoted, day-first": contest.kept(f"{third.stem}-wide.csv", lambda path: timed([*widen, "-o", path])),
+            "XES": contest.converted(third, ".xes"),
+        },
+    ]
+    for logs in groups:
+        results = contest.race({name: contest.casemill("mine", log) for name, log in logs.items()})
+        require_same_counts(results)
+        for name, result in results.items():
+            size = logs[name].stat().st_size / 1e6
+            yield {
+                "Format": name,
+                "File": f"{size:,.0f} MB",
+                "casemill": str(result),
+                "MB of the file a second and core": f"{size / result.seconds / contest.options.ranks:,.0f}",
+            }
+
+
+def memory_row(name: str, result: Result, events: int) -> dict[str, str]:
+    row = {"Run": name, "Events": f"{events:,}", "Result": str(result)}
+    row["ns per event"] = f"{result.seconds / events * 1e9:,.0f}"
+    if (result.out / "metrics.json").exists():
+        row["Spilled"] = f"{result.metrics['spilled_bytes'] / MIB:,.0f} MiB"
+    return row
+
+
+def memory(contest: Contest) -> Rows:
+    """Ten times the events in random order, with and without a budget, and DuckDB with the same total"""
+    budget, ranks = contest.options.budget, contest.options.ranks
+    for events in (contest.options.events, 10 * contest.options.events):
+        log = contest.log("desk", "random", events)
+        limited = contest.casemill("mine", log, "--memory", f"{budget}M", "--scratch", contest.options.folder)
+        results = contest.race({"no --memory": contest.casemill("mine", log), f"--memory {budget}M": limited})
+        require_same_bytes(results)
+        yield from (memory_row(name, result, events) for name, result in results.items())
+    if contest.options.peer_runs:
+        limit = f"{budget * ranks}MiB"
+        theirs = Result(results["no --memory"].out.with_name("duckdb"), 1)
+        try:
+            theirs.timings.append(
+                timed([*contest.peer("duckdb_mine", log, "--memory", limit).command, "-o", theirs.out])
+            )
+        except Failure as failure:
+            if "Out of Memory" not in str(failure):
+                raise
+            yield {"Run": f"DuckDB, {limit}", "Events": f"{events:,}", "Result": "out of memory"}
+        else:
+            require_same_counts({**results, "DuckDB": theirs})
+            yield memory_row(f"DuckDB, {limit}", theirs, events)
+
+
+def tuning(contest: Contest) -> Rows:
+    """What each tuning option is worth"""
+    for shape, order in (("desk", "case"), ("erp", "random")):
+        log = contest.log(shape, order, contest.options.events)
+        results = contest.race({knob: contest.casemill("mine", log, *knob.split()) for knob in ("", *KNOBS)})
+        require_same_bytes(results)
+        for knob, result in results.items():
+            yield {
+                "Workload": f"{shape}/{order}",
+                "Option": knob or "none",
+                "casemill": str(result),
+                "Time": f"{result.seconds / results[''].seconds:.2f}x",
+                "Shuffled": f"{result.metrics['shuffle_bytes'] / MIB:,.1f} MiB",
+            }
+
+
+def region_table(contest: Contest, key: str, rows: int) -> Path:
+    def write(path: Path) -> None:
+        with open(path, "w", encoding="utf-8") as file:
+            file.write("Key,Region,Segment,Credit\n")
+            file.writelines(f"{key} {n},{REGIONS[n % 4]},Segment {n % 17},{n * 7919 % 100000}\n" for n in range(rows))
+
+    return contest.kept(f"{key}-{rows}.csv", write)
+
+
+def southern(contest: Contest, log: Path, table: Path, column: str, *options: str) -> Entrant:
+    return contest.casemill("mine", log, "--join", table, "--on", f"{column}=Key", "--where", "Region=South", *options)
+
+
+def join(contest: Contest) -> Rows:
+    """Join a table of customers, keep one region and mine, beside DuckDB"""
+    rows = contest.options.events // 8
+    log, table = contest.log("desk", "time", contest.options.events), region_table(contest, "Customer", rows)
+    ours, theirs = southern(contest, log, table, "Customer"), contest.peer("duckdb_mine", log, table)
+    results = contest.race({"casemill": ours, "DuckDB": theirs})
+    require_same_counts(results)
+    yield {"Table rows": f"{rows:,}", **against_peers(results)}
+
+
+def strategies(contest: Contest) -> Rows:
+    """The join strategies by the table's size, for a log with many keys (Customer) and with few (Resource)"""
+    events = contest.options.events
+    log = contest.log("desk", "time", events)
+    sizes = [("Customer", "Customer", events // share) for share in (100, 8, 1)] + [("Resource", "Agent", events)]
+    for column, key, rows in sizes:
+        table = region_table(contest, key, rows)
+        names = ("auto", "broadcast", "repartition", "semi")
+        results = contest.race({name: southern(contest, log, table, column, "--join-strategy", name) for name in names})
+        require_same_bytes(results)
+        yield {"Key": column, "Table rows": f"{rows:,}", **{name: str(result) for name, result in results.items()}}
+
+
+def later_snapshot(contest: Contest, log: Path) -> Path:
+    """Of each hundred rows, one is gone and one has another resource."""
+
+    def write(path: Path) -> None:
+        with open(log, "rb") as old, open(path, "wb") as new:
+            new.writelines(row[:-1] + b"0\n" if n % 100 == 2 else row for n, row in enumerate(old) if n % 100 != 1)
+
+    return contest.kept(f"{log.stem}-later.csv", write)
+
+
+def diff(contest: Contest) -> Rows:
+    """`diff` of two snapshots, beside DuckDB"""
+    old = contest.log("desk", "time", contest.options.events)
+    new = later_snapshot(contest, old)
+    results = contest.race(
+        {"casemill": contest.casemill("diff", old, new), "DuckDB": contest.peer("duckdb_diff", old, new)}
+    )
+    row = {}
+    for name in ("added", "removed"):
+        found = [sorted(tuple(row.values())[:2] for row in read_rows(r.out / f"{name}.csv")) for r in results.values()]
+        if found[0] != found[-1]:
+            raise Failure(f"casemill and DuckDB differ in {name}.csv")
+        row[name.capitalize()] = f"{len(found[0]):,}"
+    yield row | against_peers(results)
+
+
+def model_of(contest: Contest, log: Path) -> Path:
+    def write(path: Path) -> None:
+        out = contest.options.folder / "model"
+        timed([*contest.casemill("mine", log, "--miner", "inductive").command, "--force", "-o", out])
+        (out / "models/inductive.pnml").rename(path)
+
+    return contest.kept(f"{log.stem}.pnml", write)
+
+
+def models(contest: Contest) -> Rows:
+    """The miners, and `check` of a log against its own model or as given by --check"""
+    desk, erp = (contest.log(shape, "time", contest.options.events) for shape in ("desk", "erp"))
+    checks = {f"{log.name} against {model.name}": (log, model) for log, model in contest.options.check}
+    for name, log in {"desk": desk, "erp": erp, **{log.name: log for log, _ in checks.values()}}.items():
+        jobs = ("mine", "mine --miner heuristics", "mine --miner inductive")
+        for job, result in contest.race({job: contest.casemill(*job.split(), log) for job in jobs}).items():
+            variants = read_json(result.out / "summary.json")["variants"]
+            yield {"Log": name, "Job": job, "casemill": str(result), "Outcome": f"{variants:,} variants"}
+    for name, (log, model) in (checks or {"desk": (desk, model_of(contest, desk))}).items():
+        result = contest.race({name: contest.casemill("check", log, "--model", model)})[name]
+        found = read_json(result.out / "conformance.json")
+        outcome = f"fitness {found['alignment_fitness']}, {found['unaligned_cases']:,} cases unaligned"
+        yield {"Log": name, "Job": "check", "casemill": str(result), "Outcome": outcome}
+
+
+SUITES: dict[str, Callable[[Contest], Rows]] = {
+    suite.__name__: suite for suite in (main, small, formats, memory, tuning, join, strategies, diff, models)
+}
