@@ -12,10 +12,8 @@ install(FILES README.md TYPE DOC OPTIONAL)
 install(FILES ${PROJECT_BINARY_DIR}/casemill.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/casemill.bash RENAME casemill
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-if(EXISTS ${PROJECT_SOURCE_DIR}/slurm)
-  install(DIRECTORY slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/casemill USE_SOURCE_PERMISSIONS
-          PATTERN __pycache__ EXCLUDE)
-endif()
+install(DIRECTORY bench slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/casemill USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE PATTERN run.sh EXCLUDE PATTERN simulate.sh EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/casemill)
 file(WRITE ${PROJECT_BINARY_DIR}/casemill-config.cmake [[

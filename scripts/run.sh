@@ -5,8 +5,6 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-# shellcheck source=scripts/packages.sh
-source "$root/scripts/packages.sh"
 
 if [[ ${1-} == -h || ${1-} == --help ]]; then
     sed -n '2,4s/^# //p' "$0"
@@ -16,19 +14,7 @@ if [[ $# -eq 0 || $1 == -* ]]; then
     set -- "$root/docs/orders.csv" "$@"
 fi
 
-# Shows a command's output only if it fails.
-quietly() {
-    local output
-    output=$("$@" 2>&1) || {
-        echo "$output" >&2
-        return 1
-    }
-}
-
-install_packages "${build_packages[@]}"
-[[ -x $root/build/casemill ]] || echo "Building casemill in $root/build" >&2
-[[ -f $root/build/Makefile || -f $root/build/build.ninja ]] || cmake -S "$root" -B "$root/build" >/dev/null
-quietly cmake --build "$root/build" --target casemill --parallel "$(nproc)"
+"$root/scripts/build.sh"
 
 name=$(basename -- "$1")
 output=(-o "${name%%.*}-results" --force)

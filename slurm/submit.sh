@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Usage: slurm/submit.sh JOB [options of sbatch] -- ARGUMENTS
+# Submits a job script with the account and partition of settings.sh. Write sbatch's options as usual: they win.
+#   slurm/submit.sh mine --nodes=4 --ntasks-per-node=32 -- orders.csv -o results
+#   slurm/submit.sh long --nodes=8 --time=4:00:00 -- orders/ -o results
+#   slurm/submit.sh study --nodes=8 --ntasks-per-node=32 -- strong --size 100G -o strong
+#   slurm/submit.sh study --nodes=8 --ntasks-per-node=32 -- weak --size 1G -o weak
+set -eo pipefail
+
+# A job runs a copy of its script, which could not tell where its neighbours are.
+CASEMILL_JOBS=$(dirname "$(realpath "$0")")
+export CASEMILL_JOBS
+
+script=$CASEMILL_JOBS/${1%.sbatch}.sbatch
+arguments=("${@:2}")
+options=()
+while ((${#arguments[@]})) && [[ ${arguments[0]} != -- ]]; do
+    options+=("${arguments[0]}")
+    arguments=("${arguments[@]:1}")
+done
+if [[ ! -f $script ]] || ((${#arguments[@]} < 2)); then
+    sed -n '2,7s/^# //p' "$0"
+    [[ $1 == -h || $1 == --help ]] || exit 2
+    exit
+fi
+
+# shellcheck source=slurm/settings.sh
+source "${CASEMILL_SETTINGS:-$CASEMILL_JOBS/settings.sh}"
+exec sbatch ${account:+"--account=$account"} ${partition:+"--partition=$partition"} "${options[@]}" \
+    "$script" "${arguments[@]:1}"
