@@ -16,7 +16,7 @@ json_t *cm_json_text(cm_text text)
 
 json_t *cm_json_fraction(double value)
 {
-    return json_real(round(value * 1e6) / 1e6);
+    return isnan(value) ? json_null() : json_real(round(value * 1e6) / 1e6);
 }
 
 json_t *cm_json_seconds(cm_sum microseconds)

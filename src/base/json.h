@@ -8,7 +8,7 @@
 /* Bytes that are not UTF-8, as a path may have, are spelled \xNN. */
 json_t *cm_json_text(cm_text text);
 
-/* Rounded to six decimals. */
+/* Rounded to six decimals. NAN is null. */
 json_t *cm_json_fraction(double value);
 json_t *cm_json_seconds(cm_sum microseconds);
 

@@ -6,7 +6,7 @@ bool cm_checker_open(cm_checker *checker, const cm_net *net, uint64_t max_states
                      cm_error *err)
 {
     *checker = (cm_checker){.max_states = max_states, .memory = memory};
-    return cm_markings_open(&checker->markings, net, err);
+    return cm_markings_open(&checker->markings, net, CM_MAX(memory / 2, CM_MIB), err);
 }
 
 static size_t drop_silent_moves(cm_move *moves, size_t count)
@@ -22,7 +22,7 @@ bool cm_check_trace(cm_checker *checker, cm_labels trace, cm_buffer *out, cm_err
 {
     cm_markings *markings = &checker->markings;
     cm_aligner *aligner = &checker->aligner;
-    if (cm_markings_size(markings) + cm_prefixes_size(&checker->prefixes) > checker->memory) {
+    if (cm_markings_size(markings) + cm_prefixes_size(&checker->prefixes) > checker->memory / 8) {
         cm_markings_forget(markings);
         cm_prefixes_free(&checker->prefixes);
     }

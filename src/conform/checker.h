@@ -23,7 +23,8 @@ typedef struct {
     bool precision_lost; /* one variant without it leaves the log without it, so the rest need not try */
 } cm_checker;
 
-/* What it has learned of the net is forgotten when that passes `memory` bytes. Free it even on failure. */
+/* It forgets what it has learned of the net to stay within `memory` bytes, and fails if one search cannot.
+ * Free it even on failure. */
 bool cm_checker_open(cm_checker *checker, const cm_net *net, uint64_t max_states, size_t memory,
                      cm_error *err);
 

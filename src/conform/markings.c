@@ -4,6 +4,11 @@
 
 static uint32_t add_draft(cm_markings *markings, size_t count, cm_error *err)
 {
+    if (cm_markings_size(markings) > markings->memory) {
+        cm_error_set(err, CM_FAILED,
+                     "a search on the model needs more memory; raise --memory, or lower --max-states");
+        return CM_NO_ID;
+    }
     cm_text bytes = {(const char *)markings->draft, count * sizeof *markings->draft};
     return cm_dictionary_add(&markings->known, bytes, err);
 }
@@ -19,10 +24,10 @@ static uint32_t add_given_marking(cm_markings *markings, bool final, cm_error *e
     return add_draft(markings, count, err);
 }
 
-bool cm_markings_open(cm_markings *markings, const cm_net *net, cm_error *err)
+bool cm_markings_open(cm_markings *markings, const cm_net *net, size_t memory, cm_error *err)
 {
     cm_markings *m = markings;
-    *m = (cm_markings){.net = net};
+    *m = (cm_markings){.net = net, .memory = memory};
     m->first_with_label = cm_allocate(net->labels.count, sizeof *m->first_with_label, err);
     m->next_with_label = cm_allocate(net->transition_count, sizeof *m->next_with_label, err);
     m->held = cm_allocate(net->place_count, sizeof *m->held, err);

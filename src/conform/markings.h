@@ -33,6 +33,7 @@ typedef enum { CM_ANY_STEP, CM_SILENT_STEPS } cm_means;
 
 typedef struct {
     const cm_net *net;
+    size_t memory; /* a search that needs more fails */
     uint32_t initial, final;
     uint32_t *first_with_label, *next_with_label; /* lists of transitions, ascending */
     cm_dictionary known;
@@ -47,7 +48,7 @@ typedef struct {
 } cm_markings;
 
 /* Free it even on failure. */
-bool cm_markings_open(cm_markings *markings, const cm_net *net, cm_error *err);
+bool cm_markings_open(cm_markings *markings, const cm_net *net, size_t memory, cm_error *err);
 void cm_markings_free(cm_markings *markings);
 
 /* Bytes of memory in use, and the way to give them back: all but the initial and the final marking go. */

@@ -99,12 +99,12 @@ static bool survey_with(cm_markings *markings, cm_aligner *aligner, const char *
     return true;
 }
 
-bool cm_survey_net(const cm_net *net, const char *name, uint64_t max_states, cm_net_survey *survey,
-                   cm_error *err)
+bool cm_survey_net(const cm_net *net, const char *name, uint64_t max_states, size_t memory,
+                   cm_net_survey *survey, cm_error *err)
 {
     cm_markings markings;
     cm_aligner aligner = {0};
-    bool ok = cm_markings_open(&markings, net, err) &&
+    bool ok = cm_markings_open(&markings, net, memory / 2, err) &&
               survey_with(&markings, &aligner, name, cm_shared_search_bound(max_states), survey, err);
     cm_aligner_free(&aligner);
     cm_markings_free(&markings);

@@ -54,7 +54,7 @@ void cm_choose_long_distance_edges(cm_causal_graph *graph, const cm_variant_log 
             cm_causal_cell *cell = cm_cell(graph, a, b);
             double sources = (double)graph->events[a], targets = (double)graph->events[b];
             double measure = 2 * ((double)cell->precedes - fabs(sources - targets)) / (sources + targets + 1);
-            if (cell->kind != CM_NO_EDGE || measure <= threshold)
+            if (cell->kind != CM_NO_EDGE || !cell->precedes || measure < threshold)
                 continue;
             if (!searched)
                 find_escapes(graph, b, escapes);

@@ -95,7 +95,7 @@ static const cm_option results[] = {
     {"noise", "F", AS(FRACTION, noise), "Share of rare behaviour that a miner leaves out", "0.2", "0", "1",
      .only = MINE},
     {"relative-to-best", "F", AS(FRACTION, relative_to_best),
-     "Heuristics: also keep edges within F of an activity's best dependency", .least = "0", .most = "2",
+     "Heuristics: keep only edges within F of their activity's best dependency", .least = "0", .most = "2",
      .only = MINE},
     {"long-distance", "F", AS(FRACTION, long_distance),
      "Heuristics: add long-distance edges with a dependency of at least F", .least = "0", .most = "1",

@@ -103,15 +103,18 @@ static size_t fitting_length(cm_text name)
     return name.length;
 }
 
-void cm_page_name(cm_page_json *json, cm_text name)
+json_t *cm_page_name_value(cm_text name)
 {
     size_t length = fitting_length(name);
     if (!cm_text_is_utf8(name))
-        cm_page_value(json, json_string(cm_show(name).text));
-    else if (length < name.length)
-        cm_page_value(json, json_pack("s%+", name.bytes, length, "…"));
-    else
-        cm_page_value(json, json_stringn_nocheck(name.bytes, length));
+        return json_string(cm_show(name).text);
+    return length < name.length ? json_pack("s%+", name.bytes, length, "…")
+                                : json_stringn_nocheck(name.bytes, length);
+}
+
+void cm_page_name(cm_page_json *json, cm_text name)
+{
+    cm_page_value(json, cm_page_name_value(name));
 }
 
 void cm_page_open_table(cm_page_json *json, const char *key, const char *columns)

@@ -22,6 +22,7 @@ void cm_page_seconds(cm_page_json *json, cm_sum microseconds);
 
 /* A user's text, cut with an ellipsis where it would take more than 300 bytes of the page. */
 void cm_page_name(cm_page_json *json, cm_text name);
+json_t *cm_page_name_value(cm_text name);
 
 /* Takes over the reference. NULL, as jansson returns it, is a failure. */
 void cm_page_value(cm_page_json *json, json_t *value);

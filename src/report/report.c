@@ -40,3 +40,9 @@ bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *
     const char *rest = mark + strlen(DATA_MARK);
     return cm_ok(err) && cm_buffer_append(page, rest, strlen(rest), err);
 }
+
+bool cm_report_add_section(json_t *sections, const char *name, json_t *section, cm_error *err)
+{
+    return json_object_set_new(sections, name, section) == 0 ||
+           cm_fail(err, "out of memory while writing the report");
+}

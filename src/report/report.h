@@ -21,3 +21,6 @@ bool cm_report_available(void);
  * The section of --by is "groups": {"column": NAME, "rows": [...], "omitted": N}. Each row is an object with
  * the columns of tables/groups.csv, and the groups with the most cases are those to keep. */
 bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *page, cm_error *err);
+
+/* Takes over `section`, and fails if that is NULL. */
+bool cm_report_add_section(json_t *sections, const char *name, json_t *section, cm_error *err);

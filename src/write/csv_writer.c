@@ -3,6 +3,7 @@
 #include "base/formula.h"
 #include "base/number.h"
 #include "log/time_format.h"
+#include "write/escape.h"
 
 /* Readers trim the blanks around a field that has no quotes. */
 static bool needs_quotes(cm_text text)
@@ -42,6 +43,18 @@ bool cm_csv_append_field(cm_buffer *buffer, cm_text text, cm_guard guard, uint64
     buffer->length = (size_t)(to - buffer->bytes);
     *guarded += guards;
     return true;
+}
+
+void cm_csv_add_spelling(cm_dictionary *spellings, cm_text name, cm_error *err)
+{
+    cm_buffer json = {0}, field = {0};
+    uint64_t guarded = 0;
+    if (cm_buffer_append(&json, "\"", 1, err) && cm_escape_json(&json, name, err) &&
+        cm_buffer_append(&json, "\"", 1, err) &&
+        cm_csv_append_field(&field, cm_buffer_text(&json), CM_GUARD_NOTHING, &guarded, err))
+        cm_dictionary_add(spellings, (cm_text){field.bytes + 1, field.length - 2}, err);
+    cm_buffer_free(&json);
+    cm_buffer_free(&field);
 }
 
 cm_writer cm_csv_open(cm_output *output, const char *name, const char *header, cm_error *err)

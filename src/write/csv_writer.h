@@ -1,6 +1,7 @@
 /* Writes CSV as RFC 4180 quotes it, with LF line ends, and keeps spreadsheets from running users' text. */
 #pragma once
 
+#include "base/dictionary.h"
 #include "log/event.h"
 #include "write/writer.h"
 
@@ -16,6 +17,9 @@ bool cm_csv_append_field(cm_buffer *buffer, cm_text text, cm_guard guard, uint64
 
 /* Whether that would append the text as it is, under any guard. */
 bool cm_csv_is_plain(cm_text text);
+
+/* Adds to `spellings` a name as it stands in a quoted cell of JSON, where it is a string. */
+void cm_csv_add_spelling(cm_dictionary *spellings, cm_text name, cm_error *err);
 
 /* Opens a table and writes its header, which has no line end. End it with cm_writer_close. */
 cm_writer cm_csv_open(cm_output *output, const char *name, const char *header, cm_error *err);

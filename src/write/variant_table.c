@@ -2,23 +2,13 @@
  * have millions of events. */
 #include "base/number.h"
 #include "write/csv_writer.h"
-#include "write/escape.h"
 #include "write/result_files.h"
 
-/* Each activity as a JSON string in a quoted cell. Spellings differ as names do, so the ids stay the same. */
+/* Spellings differ as names do, so the ids stay the same. */
 static bool spell_activities(const cm_nodes *activities, cm_dictionary *spellings, cm_error *err)
 {
-    cm_buffer json = {0}, field = {0};
-    uint64_t guarded = 0;
-    for (size_t i = 0; cm_ok(err) && i < activities->count; i++) {
-        json.length = field.length = 0;
-        if (cm_buffer_append(&json, "\"", 1, err) && cm_escape_json(&json, activities->names[i], err) &&
-            cm_buffer_append(&json, "\"", 1, err) &&
-            cm_csv_append_field(&field, cm_buffer_text(&json), CM_GUARD_NOTHING, &guarded, err))
-            cm_dictionary_add(spellings, (cm_text){field.bytes + 1, field.length - 2}, err);
-    }
-    cm_buffer_free(&json);
-    cm_buffer_free(&field);
+    for (size_t i = 0; cm_ok(err) && i < activities->count; i++)
+        cm_csv_add_spelling(spellings, activities->names[i], err);
     return cm_ok(err);
 }
 

@@ -237,7 +237,7 @@ cm_conformance check_log(const cm_net *net, const cm_variant_log *log, uint64_t 
     cm_conformance result;
     cm_checker checker;
     cm_buffer labels = {0}, verdict = {0};
-    assert_true(cm_survey_net(net, "net", max_states, &survey, &err));
+    assert_true(cm_survey_net(net, "net", max_states, CM_GIB, &survey, &err));
     assert_true(cm_conformance_open(&result, net, survey, log, &err));
     assert_true(cm_checker_open(&checker, net, max_states, memory, &err));
     for (size_t v = 0; v < log->variant_count; v++) {

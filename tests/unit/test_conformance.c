@@ -211,7 +211,7 @@ static cm_net random_net(uint64_t *seed)
 static void assert_refused(const cm_net *net, const char *words)
 {
     cm_error err = {0};
-    assert_false(cm_survey_net(net, "net", 1000, &(cm_net_survey){0}, &err));
+    assert_false(cm_survey_net(net, "net", 1000, CM_GIB, &(cm_net_survey){0}, &err));
     assert_non_null(strstr(err.message, words));
 }
 

@@ -1,0 +1,13 @@
+/* The page's sections about models. Each returns a new reference, or NULL if memory ran out. */
+#pragma once
+
+#include <jansson.h>
+
+#include "conform/conformance.h"
+#include "model/diagram.h"
+
+/* What page/graph/diagram.js draws. The diagram must have been placed. */
+json_t *cm_diagram_section(const cm_diagram *diagram);
+
+/* For page/views/conformance.js. `diagram` is that of the net, and `model` its file's name. */
+json_t *cm_conformance_section(const cm_conformance *result, const cm_diagram *diagram, const char *model);
