@@ -2,7 +2,7 @@
 
 #include "base/notify.h"
 #include "generate/random.h"
-#include "generate/timeline.h"
+#include "generate/slots.h"
 
 /* The rows of one rank and round. The pieces are the same at any rank count, and so are compressed files. */
 #define PIECE_ROWS 12000
@@ -25,12 +25,12 @@ static void print_at_random(const cm_outline *outline, uint64_t first, uint64_t 
     }
 }
 
-static uint64_t print_by_time(const cm_timeline *timeline, cm_buffer *piece, cm_error *err)
+static uint64_t print_by_time(const cm_slots *slots, cm_buffer *piece, cm_error *err)
 {
-    const cm_made_event *events = (const void *)timeline->sorted.bytes;
-    size_t count = timeline->sorted.length / sizeof *events;
+    const cm_made_event *events = (const void *)slots->sorted.bytes;
+    size_t count = slots->sorted.length / sizeof *events;
     for (size_t i = 0; i < count && cm_ok(err); i++)
-        cm_outline_print(timeline->outline, &events[i], piece, err);
+        cm_outline_print(slots->outline, &events[i], piece, err);
     return count;
 }
 
@@ -59,14 +59,14 @@ static bool write_round(row_writer *writer, uint64_t rows, cm_error *err)
 
 static void write_by_time(row_writer *writer, cm_error *err)
 {
-    cm_timeline timeline;
-    bool more = cm_timeline_init(&timeline, writer->file->team, writer->outline, PIECE_ROWS, err);
-    while (more && cm_timeline_round(&timeline, &more, err)) {
-        uint64_t rows = print_by_time(&timeline, &writer->piece, err);
+    cm_slots slots;
+    bool more = cm_slots_init(&slots, writer->file->team, writer->outline, PIECE_ROWS, err);
+    while (more && cm_slots_round(&slots, &more, err)) {
+        uint64_t rows = print_by_time(&slots, &writer->piece, err);
         cm_team_sum(writer->file->team, &rows, 1);
         more &= write_round(writer, rows, err);
     }
-    cm_timeline_free(&timeline);
+    cm_slots_free(&slots);
 }
 
 static void write_by_place(row_writer *writer, cm_row_order order, cm_error *err)

@@ -15,14 +15,14 @@ typedef struct {
     size_t open_count, open_capacity;
     cm_buffer arrived, sorted; /* of cm_made_event */
     cm_buffer bins;
-} cm_timeline;
+} cm_slots;
 
-/* Collective. The slots hold about `slot_events` each, and do not depend on the ranks. The timeline must not
- * move. Release it with cm_timeline_free, also after a failure or when only zeroed. */
-bool cm_timeline_init(cm_timeline *timeline, cm_team *team, const cm_outline *outline, size_t slot_events,
-                      cm_error *err);
-void cm_timeline_free(cm_timeline *timeline);
+/* Collective. The slots hold about `slot_events` each, and do not depend on the ranks. The slots must not
+ * move. Release it with cm_slots_free, also after a failure or when only zeroed. */
+bool cm_slots_init(cm_slots *slots, cm_team *team, const cm_outline *outline, size_t slot_events,
+                   cm_error *err);
+void cm_slots_free(cm_slots *slots);
 
 /* Collective. Leaves the events of this rank's next slot in `sorted`, and tells whether any are still to
  * come. False if the ranks agreed on an error. */
-bool cm_timeline_round(cm_timeline *timeline, bool *more, cm_error *err);
+bool cm_slots_round(cm_slots *slots, bool *more, cm_error *err);
