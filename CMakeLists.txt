@@ -52,15 +52,7 @@ target_include_directories(casemill_engine PUBLIC include src)
 target_compile_definitions(casemill_engine PUBLIC _GNU_SOURCE CM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(casemill_engine PUBLIC MPI::MPI_C HDF5::HDF5 PkgConfig::LIBRARIES ${CSV_LIBRARY}
                                              ${UNISTRING_LIBRARY} m)
-include(src/report/page.cmake OPTIONAL)
-
-# Until a source defines cm_job_run, nothing can be linked that runs a job.
-file(GLOB job_sources CONFIGURE_DEPENDS src/jobs/*.c)
-foreach(source ${job_sources})
-  file(STRINGS ${source} found REGEX "^bool cm_job_run")
-  list(APPEND has_jobs ${found})
-endforeach()
-if(has_jobs)
+include(src/report/page.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(casemill ${cli_sources})
@@ -77,7 +69,6 @@ set_target_properties(casemill_library PROPERTIES OUTPUT_NAME casemill EXPORT_NA
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 include(scripts/packaging.cmake)
-endif()
 
 if(CASEMILL_TESTS)
   enable_testing()

@@ -90,6 +90,13 @@ void cm_dictionary_truncate(cm_dictionary *dictionary, size_t count)
     }
 }
 
+void cm_dictionary_clear(cm_dictionary *dictionary)
+{
+    if (dictionary->count)
+        memset(dictionary->slots, 0, dictionary->slot_count * sizeof *dictionary->slots);
+    dictionary->count = dictionary->bytes.length = 0;
+}
+
 static int by_text(const void *a, const void *b, void *dictionary)
 {
     return cm_text_compare(cm_dictionary_text(dictionary, cm_load32(a)),

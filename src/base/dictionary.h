@@ -42,6 +42,9 @@ static inline cm_text cm_dictionary_text(const cm_dictionary *dictionary, size_t
 /* Forgets the entries from `count` on. */
 void cm_dictionary_truncate(cm_dictionary *dictionary, size_t count);
 
+/* Forgets all entries, and keeps their memory for the next. */
+void cm_dictionary_clear(cm_dictionary *dictionary);
+
 /* The ids in bytewise order of their texts. Release the array with free(). */
 uint32_t *cm_dictionary_sorted_ids(const cm_dictionary *dictionary, cm_error *err);
 

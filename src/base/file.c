@@ -20,11 +20,12 @@ bool cm_file_read(int descriptor, const char *name, void *bytes, size_t size, ui
 bool cm_file_write(int descriptor, const char *name, const void *bytes, size_t size, uint64_t offset,
                    cm_error *err)
 {
-    return cm_file_write_pieces(descriptor, name, &(struct iovec){(void *)bytes, size}, size > 0, offset, err);
+    return cm_file_write_pieces(descriptor, name, &(struct iovec){(void *)bytes, size}, size > 0, offset,
+                                err);
 }
 
-bool cm_file_write_pieces(int descriptor, const char *name, struct iovec *pieces, size_t count, uint64_t offset,
-                          cm_error *err)
+bool cm_file_write_pieces(int descriptor, const char *name, struct iovec *pieces, size_t count,
+                          uint64_t offset, cm_error *err)
 {
     while (count) {
         ssize_t put = pwritev(descriptor, pieces, (int)count, (off_t)offset);

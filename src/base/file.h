@@ -12,5 +12,5 @@ bool cm_file_write(int descriptor, const char *name, const void *bytes, size_t s
                    cm_error *err);
 
 /* Writes the pieces one after the other, and uses up their descriptions. */
-bool cm_file_write_pieces(int descriptor, const char *name, struct iovec *pieces, size_t count, uint64_t offset,
-                          cm_error *err);
+bool cm_file_write_pieces(int descriptor, const char *name, struct iovec *pieces, size_t count,
+                          uint64_t offset, cm_error *err);

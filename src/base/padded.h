@@ -1,5 +1,5 @@
-/* Hashes and compares padded texts (see CM_PADDING). Ids and names are mostly short, and their lengths vary at
- * random, so these read a fixed number of words and mask them instead of branching on the length. */
+/* Hashes and compares padded texts (see CM_PADDING). Ids and names are mostly short, and their lengths vary
+ * at random, so these read a fixed number of words and mask them instead of branching on the length. */
 #pragma once
 
 #include "base/hash.h"

@@ -29,7 +29,8 @@ static int64_t duration_at(const cm_sketch *sketch, uint64_t count, uint64_t pla
     return CM_CLAMP(middle, min, max);
 }
 
-int64_t cm_sketch_quantile(const cm_sketch *sketch, uint64_t count, unsigned percent, int64_t min, int64_t max)
+int64_t cm_sketch_quantile(const cm_sketch *sketch, uint64_t count, unsigned percent, int64_t min,
+                           int64_t max)
 {
     cm_sum hundredths = (cm_sum)(count - 1) * percent;
     uint64_t place = (uint64_t)(hundredths / 100);

@@ -1,5 +1,5 @@
-/* A quantile sketch of durations. Its bins are fixed, 64 to each doubling, so sketches merge by addition in any
- * order, and the middle of a bin is within 0.8% of all that it holds. */
+/* A quantile sketch of durations. Its bins are fixed, 64 to each doubling, so sketches merge by addition in
+ * any order, and the middle of a bin is within 0.8% of all that it holds. */
 #pragma once
 
 #include "base/buffer.h"
@@ -30,9 +30,10 @@ static inline void cm_sketch_add(cm_sketch *sketch, size_t bin, uint64_t count)
 /* The first occupied bin from `bin` on, or CM_SKETCH_BINS. */
 size_t cm_sketch_next(const cm_sketch *sketch, size_t bin);
 
-/* The quantile of the sketch's `count` durations, between the two nearest ones. Their exact least and greatest
- * stand in for the first and the last. */
-int64_t cm_sketch_quantile(const cm_sketch *sketch, uint64_t count, unsigned percent, int64_t min, int64_t max);
+/* The quantile of the sketch's `count` durations, between the two nearest ones. Their exact least and
+ * greatest stand in for the first and the last. */
+int64_t cm_sketch_quantile(const cm_sketch *sketch, uint64_t count, unsigned percent, int64_t min,
+                           int64_t max);
 
 /* Appends the sketch to `packed` at about two bytes a bin, and empties it. */
 bool cm_sketch_pack(cm_sketch *sketch, cm_buffer *packed, cm_error *err);

@@ -37,7 +37,8 @@ static inline bool cm_varint_append(cm_buffer *buffer, uint64_t value, cm_error 
 
 static inline bool cm_counted_append(cm_buffer *buffer, cm_text text, cm_error *err)
 {
-    return cm_varint_append(buffer, text.length, err) && cm_buffer_append(buffer, text.bytes, text.length, err);
+    return cm_varint_append(buffer, text.length, err) &&
+           cm_buffer_append(buffer, text.bytes, text.length, err);
 }
 
 /* Moves *from past a text that cm_counted_append wrote. */

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/dictionary.h"
+#include "base/sketch.h"
 #include "log/census.h"
 #include "store/spool.h"
 
@@ -25,6 +26,14 @@ typedef struct {
     cm_sum total;
     int64_t min, median, p95, max;
 } cm_durations;
+
+/* `count` is not 0. */
+static inline cm_durations cm_durations_of(const cm_sketch *sketch, uint64_t count, cm_sum total, int64_t min,
+                                           int64_t max)
+{
+    return (cm_durations){total, min, cm_sketch_quantile(sketch, count, 50, min, max),
+                          cm_sketch_quantile(sketch, count, 95, min, max), max};
+}
 
 /* A directly-follows pair. */
 typedef struct {

@@ -17,7 +17,8 @@ static uint32_t lightest(const uint64_t *loads, size_t ranks)
     return best;
 }
 
-/* Each rank keeps its largest buckets up to the limit. Leaves the rest in `order`, and returns their number. */
+/* Each rank keeps its largest buckets up to the limit. Leaves the rest in `order`, and returns their number.
+ */
 static uint32_t keep_up_to(uint64_t limit, const uint64_t *sizes, const uint32_t *owners, uint32_t *order,
                            uint32_t count, uint64_t *loads)
 {
@@ -74,7 +75,8 @@ static size_t send_piece(void *context, cm_shuffle *shuffle, cm_error *err)
             cm_buckets_empty(next->buckets, next->bucket);
             continue;
         }
-        if (!cm_buckets_read(next->buckets, next->bucket, next->offset, size, &shuffle->lanes[next->bucket], err))
+        if (!cm_buckets_read(next->buckets, next->bucket, next->offset, size, &shuffle->lanes[next->bucket],
+                             err))
             return 0;
         next->offset += size;
         return size;

@@ -51,8 +51,8 @@ bool cm_packer_pack(cm_packer *packer, cm_post *post, cm_error *err)
             continue;
         if (!cm_buffer_reserve(packed, bound, err))
             return false;
-        post->sizes[rank] = ZSTD_compressCCtx(packer->compressor, packed->bytes + packed->length, bound, message,
-                                              size, FASTEST_LEVEL);
+        post->sizes[rank] = ZSTD_compressCCtx(packer->compressor, packed->bytes + packed->length, bound,
+                                              message, size, FASTEST_LEVEL);
         if (!succeeded(post->sizes[rank], err))
             return false;
         packed->length += post->sizes[rank];

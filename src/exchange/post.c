@@ -70,7 +70,8 @@ bool cm_post_deliver(cm_post *post, cm_mail_sink sink, bool *more, cm_error *err
 {
     cm_team *team = post->team;
     if (post->outbox.length > INT_MAX)
-        cm_error_set(err, CM_FAILED, "one round would send more than 2 GiB from one rank; try a lower --chunk");
+        cm_error_set(err, CM_FAILED,
+                     "one round would send more than 2 GiB from one rank; try a lower --chunk");
     if (!cm_ok(err) || !cm_buffer_reserve(&post->outbox, 0, err))
         memset(post->sizes, 0, team->size * sizeof *post->sizes);
     MPI_Alltoall(post->sizes, 1, MPI_UINT64_T, post->incoming, 1, MPI_UINT64_T, team->communicator);

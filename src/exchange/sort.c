@@ -57,8 +57,8 @@ static void list_samples(const cm_sort *sort, cm_spool *samples, cm_error *err)
 }
 
 /* On rank 0: lists the key at which each range but the first begins. */
-static void choose_bounds(const cm_sort *sort, const cm_spool *samples, uint64_t range_bytes, cm_buffer *bounds,
-                          cm_error *err)
+static void choose_bounds(const cm_sort *sort, const cm_spool *samples, uint64_t range_bytes,
+                          cm_buffer *bounds, cm_error *err)
 {
     cm_sorter *sorter = cm_sorter_new(sort->space.scratch, sort->space.memory / 2, err);
     cm_spool_reader reader = {.spool = samples};
@@ -115,11 +115,12 @@ static size_t route_pair(void *context, cm_shuffle *shuffle, cm_error *err)
     return cm_pair_size(pair);
 }
 
-static bool take_pairs(void *sorter, uint32_t range, cm_text pairs, cm_error *err)
+static bool take_pairs(void *context, uint32_t range, cm_text pairs, cm_error *err)
 {
+    cm_sort *sort = context;
     (void)range;
-    for (size_t at = 0; at < pairs.length; at += cm_pair_size(cm_pair_at(pairs.bytes + at)))
-        if (!cm_sorter_add(sorter, cm_pair_at(pairs.bytes + at), err))
+    for (size_t at = 0; at < pairs.length; at += cm_pair_size(cm_pair_at(pairs.bytes + at)), sort->received++)
+        if (!cm_sorter_add(sort->sorter, cm_pair_at(pairs.bytes + at), err))
             return false;
     return true;
 }
@@ -129,7 +130,8 @@ static bool route_pairs(cm_sort *sort, const cm_buffer *bounds, cm_error *err)
     cm_workspace space = sort->space;
     router route = {.reader = {.spool = &sort->pairs}};
     route.bounds = cm_allocate(space.team->size, sizeof *route.bounds, err);
-    for (size_t at = 0; route.bounds && at < bounds->length; at += cm_pair_size(cm_pair_at(bounds->bytes + at)))
+    for (size_t at = 0; route.bounds && at < bounds->length;
+         at += cm_pair_size(cm_pair_at(bounds->bytes + at)))
         route.bounds[route.bound_count++] = cm_pair_at(bounds->bytes + at).key;
     sort->sorter = cm_sorter_new(space.scratch, space.memory / 2, err);
 
@@ -137,9 +139,9 @@ static bool route_pairs(cm_sort *sort, const cm_buffer *bounds, cm_error *err)
     cm_shuffle_plan plan = {.bucket_count = (uint32_t)space.team->size,
                             .round_bytes = cm_workspace_round(space),
                             .compress = space.compress,
-                            .sink = {take_pairs, sort->sorter}};
-    bool routed = cm_shuffle_init(&shuffle, space.team, plan, err) &&
-                  cm_shuffle_all(&shuffle, route_pair, &route, err);
+                            .sink = {take_pairs, sort}};
+    bool routed =
+        cm_shuffle_init(&shuffle, space.team, plan, err) && cm_shuffle_all(&shuffle, route_pair, &route, err);
     cm_shuffle_free(&shuffle);
     cm_spool_reader_free(&route.reader);
     free(route.bounds);

@@ -1,5 +1,5 @@
-/* Sorts pairs across the ranks by sampled range partitioning, within a memory limit. Afterwards each rank reads
- * one range of the keys, rank 0 the first. Equal keys meet on one rank, in any order. */
+/* Sorts pairs across the ranks by sampled range partitioning, within a memory limit. Afterwards each rank
+ * reads one range of the keys, rank 0 the first. Equal keys meet on one rank, in any order. */
 #pragma once
 
 #include "exchange/workspace.h"
@@ -9,8 +9,8 @@
 
 typedef struct {
     cm_workspace space;
-    cm_spool pairs; /* as added */
-    uint64_t count;
+    cm_spool pairs;                    /* as added */
+    uint64_t count, received;          /* pairs added here, and in this rank's range once finished */
     uint64_t sampled[CM_SORT_SAMPLES]; /* where in `pairs` a uniform sample of them starts */
     struct cm_sorter *sorter;
 } cm_sort;

@@ -89,8 +89,8 @@ void cm_team_sum(const cm_team *team, uint64_t *values, size_t count)
 void cm_team_most(const cm_team *team, int64_t *values, size_t count)
 {
     for (size_t at = 0; at < count; at += REDUCED_AT_ONCE)
-        MPI_Allreduce(MPI_IN_PLACE, values + at, (int)CM_MIN(count - at, REDUCED_AT_ONCE), MPI_INT64_T, MPI_MAX,
-                      team->communicator);
+        MPI_Allreduce(MPI_IN_PLACE, values + at, (int)CM_MIN(count - at, REDUCED_AT_ONCE), MPI_INT64_T,
+                      MPI_MAX, team->communicator);
 }
 
 uint64_t cm_team_sum_before(const cm_team *team, uint64_t value)
@@ -120,7 +120,8 @@ void cm_team_reduce_sums(const cm_team *team, cm_sum *values, size_t count)
         }
         cm_team_reduce(team, parts, 3 * length);
         for (size_t i = 0; i < length; i++)
-            values[at + i] = parts[3 * i] + ((cm_sum)parts[3 * i + 1] << 32) + ((cm_sum)parts[3 * i + 2] << 64);
+            values[at + i] =
+                parts[3 * i] + ((cm_sum)parts[3 * i + 1] << 32) + ((cm_sum)parts[3 * i + 2] << 64);
     }
 }
 

@@ -1,7 +1,7 @@
 /* The ranks that run a job, and the small collectives between them.
  *
- * A collective that takes an error may be entered with one already set. It then does nothing but make sure that
- * every rank returns false with the same error: that of the lowest rank which has one. */
+ * A collective that takes an error may be entered with one already set. It then does nothing but make sure
+ * that every rank returns false with the same error: that of the lowest rank which has one. */
 #pragma once
 
 #include <mpi.h>

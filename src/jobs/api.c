@@ -3,12 +3,20 @@
 #include "jobs/jobs.h"
 #include "options/check.h"
 
+static bool (*const commands[CM_GENERATE + 1])(cm_job *job, cm_error *err) = {
+    [CM_MINE] = cm_job_mine,
+};
+
 cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_observer *observer, cm_error *err)
 {
     static const cm_observer deaf = {0};
     cm_error_clear(err);
-    if (cm_options_check(options, err))
-        cm_job_run(communicator, options, observer ? observer : &deaf, err);
+    if (!cm_options_check(options, err))
+        return err->status;
+    cm_job job;
+    if (cm_job_open(&job, communicator, options, observer ? observer : &deaf, err))
+        commands[options->command](&job, err);
+    cm_job_close(&job);
     return err->status;
 }
 

@@ -1,10 +1,6 @@
-/* The commands. */
+/* The commands. Each is collective, and every rank returns the same verdict and error. */
 #pragma once
 
-#include <mpi.h>
+#include "jobs/job.h"
 
-#include "options/options.h"
-
-/* Runs the command that the options name, which must have passed their check.
- * Collective over `communicator`, which it duplicates. Every rank returns the same verdict and error. */
-bool cm_job_run(MPI_Comm communicator, const cm_options *options, const cm_observer *observer, cm_error *err);
+bool cm_job_mine(cm_job *job, cm_error *err);

@@ -1,6 +1,7 @@
 /* Events and cases, as analyses see them. */
 #pragma once
 
+#include "base/error.h"
 #include "base/text.h"
 
 /* Microseconds since 1970-01-01 UTC, within the years 1 to 9999. */
@@ -33,6 +34,8 @@ static inline size_t cm_position_file(cm_position position)
     return position >> CM_OFFSET_BITS;
 }
 
+enum { CM_COMPLETION, CM_START };
+
 /* What only some jobs need to know of an event. */
 typedef struct {
     cm_sum order;         /* the --order number, mapped to an unsigned one in the same order */
@@ -41,7 +44,7 @@ typedef struct {
     uint64_t marks;       /* a bit for each condition that its row meets */
     cm_text instance;     /* concept:instance */
     cm_text payload;      /* further cells that the job asked to carry */
-    uint32_t transition;  /* id among the lifecycle transitions */
+    uint32_t transition;  /* CM_COMPLETION, CM_START, or a higher number for each other one */
     uint32_t rows;        /* 2 for a pair, else 1 */
 } cm_detail;
 
@@ -54,3 +57,10 @@ typedef struct {
     size_t count;
     bool opens, closes;
 } cm_case;
+
+/* Takes a case, or a stretch of one, which is valid during the call only. Cases come in no particular order.
+ * Never collective. */
+typedef struct {
+    bool (*take)(void *context, const cm_case *stretch, cm_error *err);
+    void *context;
+} cm_case_sink;

@@ -7,8 +7,10 @@
 
 typedef struct cm_buckets cm_buckets;
 
-/* About `in_use` of the `count` buckets will be filled. Release it with cm_buckets_free, which accepts NULL. */
-cm_buckets *cm_buckets_new(uint32_t count, uint32_t in_use, cm_scratch *scratch, size_t memory, cm_error *err);
+/* About `in_use` of the `count` buckets will be filled. Release it with cm_buckets_free, which accepts NULL.
+ */
+cm_buckets *cm_buckets_new(uint32_t count, uint32_t in_use, cm_scratch *scratch, size_t memory,
+                           cm_error *err);
 void cm_buckets_free(cm_buckets *buckets);
 
 uint32_t cm_buckets_count(const cm_buckets *buckets);

@@ -40,7 +40,8 @@ static void sift_down(cm_merge *merge, size_t at)
     heap[at] = sinking;
 }
 
-cm_merge *cm_merge_new(const cm_spool *pairs, uint64_t begin, const uint64_t *ends, size_t count, cm_error *err)
+cm_merge *cm_merge_new(const cm_spool *pairs, uint64_t begin, const uint64_t *ends, size_t count,
+                       cm_error *err)
 {
     cm_merge *merge = cm_allocate(1, sizeof *merge, err);
     if (!merge)

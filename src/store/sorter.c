@@ -28,7 +28,8 @@ cm_sorter *cm_sorter_new(cm_scratch *scratch, size_t memory, cm_error *err)
 {
     cm_sorter *sorter = cm_allocate(1, sizeof *sorter, err);
     if (sorter)
-        *sorter = (cm_sorter){.scratch = scratch, .memory = memory, .runs = {cm_spool_new(scratch, RUN_BUFFER)}};
+        *sorter =
+            (cm_sorter){.scratch = scratch, .memory = memory, .runs = {cm_spool_new(scratch, RUN_BUFFER)}};
     return sorter;
 }
 
@@ -97,7 +98,8 @@ bool cm_sorter_add(cm_sorter *sorter, cm_pair pair, cm_error *err)
 
 static bool merge_into(const runs *from, size_t first, size_t count, runs *to, cm_error *err)
 {
-    cm_merge *merge = cm_merge_new(&from->pairs, first ? from->ends[first - 1] : 0, from->ends + first, count, err);
+    cm_merge *merge =
+        cm_merge_new(&from->pairs, first ? from->ends[first - 1] : 0, from->ends + first, count, err);
     cm_pair pair;
     while (merge && cm_merge_next(merge, &pair, err) && cm_pair_spool(&to->pairs, pair, err)) {
     }

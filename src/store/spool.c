@@ -25,6 +25,12 @@ bool cm_spool_append(cm_spool *spool, const void *bytes, size_t size, cm_error *
     return cm_buffer_append(&spool->recent, bytes, size, err);
 }
 
+void cm_spool_clear(cm_spool *spool)
+{
+    cm_scratch_close(&spool->file);
+    spool->recent.length = 0;
+}
+
 void cm_spool_free(cm_spool *spool)
 {
     cm_scratch_close(&spool->file);

@@ -15,6 +15,9 @@ cm_spool cm_spool_new(cm_scratch *scratch, size_t memory);
 bool cm_spool_append(cm_spool *spool, const void *bytes, size_t size, cm_error *err);
 void cm_spool_free(cm_spool *spool);
 
+/* Empties it, and keeps its memory for what comes next. */
+void cm_spool_clear(cm_spool *spool);
+
 static inline uint64_t cm_spool_size(const cm_spool *spool)
 {
     return spool->file.size + spool->recent.length;

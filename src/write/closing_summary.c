@@ -56,6 +56,32 @@ static void add_rows(cm_buffer *text, const cm_row_counts *rows, cm_error *err)
     cm_buffer_print(text, err, "\n");
 }
 
+static void add_quality(cm_buffer *text, const cm_totals *totals, cm_error *err)
+{
+    const cm_quality *quality = &totals->quality;
+    const struct {
+        uint64_t count;
+        const char *one, *many;
+    } findings[] = {
+        {quality->tied_times, "step with tied times", "steps with tied times"},
+        {quality->overlaps, "overlap", "overlaps"},
+        {quality->ends_before_starts, "end before its start", "ends before their starts"},
+        {totals->resources.count ? quality->no_resource : 0, "event with no resource",
+         "events with no resource"},
+        {quality->empty_traces, "empty trace", "empty traces"},
+        {quality->unpaired_starts, "unpaired start", "unpaired starts"},
+        {quality->unpaired_completions, "unpaired completion", "unpaired completions"},
+    };
+    size_t before = text->length;
+    for (size_t i = 0; i < CM_COUNT_OF(findings); i++)
+        if (findings[i].count) {
+            cm_buffer_print(text, err, "%s", text->length == before ? "Data quality:  " : ", ");
+            add_count(text, findings[i].count, findings[i].one, findings[i].many, "", err);
+        }
+    if (text->length > before)
+        cm_buffer_print(text, err, "\n");
+}
+
 bool cm_closing_summary(const cm_findings *findings, cm_buffer *text, cm_error *err)
 {
     const cm_totals *totals = findings->totals;
@@ -68,6 +94,7 @@ bool cm_closing_summary(const cm_findings *findings, cm_buffer *text, cm_error *
         add_times(text, totals, err);
     add_longest_wait(text, totals, err);
     add_rows(text, &findings->rows, err);
+    add_quality(text, totals, err);
     const char *folder = findings->options->output;
     cm_buffer_print(text, err, "Results:       %s; open %s%sreport.html\n", folder, folder,
                     folder[strlen(folder) - 1] == '/' ? "" : "/");

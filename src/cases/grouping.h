@@ -1,0 +1,36 @@
+/* Finds the cases among records that lie in memory. */
+#pragma once
+
+#include "log/record.h"
+
+/* Its arrays take at most this many bytes for each byte of records, and so do the events made from them. */
+#define CM_GROUPING_GROWTH 8
+
+typedef struct {
+    uint32_t id_offset, id_length;
+    uint32_t next; /* its next free place, if the records were laid out case by case */
+    uint32_t size;
+} cm_group;
+
+typedef struct {
+    uint32_t offset, group;
+} cm_grouped_record;
+
+/* Zeroed is empty. It is meant to be used again and again. */
+typedef struct {
+    cm_grouped_record *records; /* in their order of arrival */
+    cm_group *groups;
+    size_t record_count, group_count;
+
+    uint32_t *slots;
+    size_t record_capacity, group_capacity, slot_capacity;
+} cm_grouping;
+
+/* `records` are padded, whole, and less than 4 GiB. */
+bool cm_grouping_find(cm_grouping *grouping, cm_text records, cm_error *err);
+void cm_grouping_free(cm_grouping *grouping);
+
+static inline cm_text cm_group_id(const cm_group *group, cm_text records)
+{
+    return (cm_text){records.bytes + group->id_offset, group->id_length};
+}

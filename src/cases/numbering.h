@@ -1,0 +1,41 @@
+/* From the ids that records bear, which depend on who read what first, to ids that depend on the names alone.
+ */
+#pragma once
+
+#include "base/dictionary.h"
+#include "log/record.h"
+
+/* Zeroed is empty. */
+typedef struct {
+    size_t count;
+    cm_text *names; /* distinct, in bytewise order; the bytes are borrowed */
+    uint32_t *ids;  /* by the id in records: the index in `names` */
+} cm_numbering;
+
+/* Gives a name the one under which it is counted. The result must outlive the numbering. */
+typedef struct {
+    cm_text (*rename)(void *context, cm_text name);
+    void *context;
+} cm_renamer;
+
+/* A zeroed renamer changes nothing. Release the numbering with cm_numbering_free, also after a failure. */
+bool cm_numbering_init(cm_numbering *numbering, const cm_dictionary *dictionary, cm_renamer renamer,
+                       cm_error *err);
+void cm_numbering_free(cm_numbering *numbering);
+
+/* All that a record's head means. Zeroed is empty. */
+typedef struct {
+    cm_numbering activities, resources;
+    uint16_t transitions[1024]; /* by the id in records: see cm_detail */
+    bool has_starts, has_completions;
+} cm_vocabulary;
+
+/* Letter case is ignored, and an empty transition is a completion. */
+void cm_vocabulary_add_transitions(cm_vocabulary *vocabulary, const cm_dictionary *transitions);
+
+static inline cm_event cm_vocabulary_event(const cm_vocabulary *vocabulary, const cm_record *record)
+{
+    return (cm_event){record->start, record->end,
+                      vocabulary->activities.ids[cm_record_name(record->head, CM_ACTIVITIES)],
+                      vocabulary->resources.ids[cm_record_name(record->head, CM_RESOURCES)]};
+}

@@ -1,0 +1,211 @@
+#include "count/steps.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "exchange/collect.h"
+
+/* A sketch for every step would not stay in the cache. So a step lists the bins of its waits, and passes them
+ * on as one packed sketch when the list is long. */
+#define LEAST_BINS 8
+#define MOST_BINS 32768
+
+typedef struct {
+    cm_sum total;
+    uint64_t count, cases;
+    int64_t min, max;
+} step_sums;
+
+typedef struct cm_step_counts {
+    step_sums sums; /* since the waits were last passed on, so `count` is also the number of bins */
+    uint64_t last_case;
+    uint16_t *bins;
+    uint64_t pair;
+    size_t capacity;
+} step_counts;
+
+static const step_sums no_sums = {.min = INT64_MAX};
+
+bool cm_step_tally_init(cm_step_tally *tally, cm_workspace space, size_t activity_count, cm_error *err)
+{
+    *tally = (cm_step_tally){.space = space,
+                             .activity_count = activity_count,
+                             .sketch = cm_allocate(1, sizeof *tally->sketch, err),
+                             .sort = cm_sort_new(cm_workspace_part(space, 2))};
+    size_t pairs = activity_count * activity_count;
+    if (pairs * sizeof *tally->dense <= CM_CLAMP(space.memory / 4, 256 * CM_KIB, 16 * CM_MIB))
+        tally->dense = cm_allocate(pairs, sizeof *tally->dense, err);
+    return cm_ok(err);
+}
+
+static void free_steps(cm_step_tally *tally)
+{
+    while (tally->count)
+        free(tally->steps[--tally->count].bins);
+    free(tally->steps);
+    free(tally->dense);
+    cm_dictionary_free(&tally->sparse);
+    tally->steps = NULL;
+    tally->dense = NULL;
+}
+
+void cm_step_tally_free(cm_step_tally *tally)
+{
+    free_steps(tally);
+    free(tally->sketch);
+    cm_buffer_free(&tally->value);
+    cm_sort_free(&tally->sort);
+    *tally = (cm_step_tally){0};
+}
+
+static bool pass_on(cm_step_tally *tally, step_counts *step, cm_error *err)
+{
+    if (step->sums.count == 0)
+        return true;
+    for (size_t i = 0; i < step->sums.count; i++)
+        cm_sketch_add(tally->sketch, step->bins[i], 1);
+    char key[8];
+    cm_store_key64(key, step->pair);
+    tally->value.length = 0;
+    bool passed = cm_buffer_append(&tally->value, &step->sums, sizeof step->sums, err) &&
+                  cm_sketch_pack(tally->sketch, &tally->value, err) &&
+                  cm_sort_add(&tally->sort, (cm_pair){{key, sizeof key}, cm_buffer_text(&tally->value)}, err);
+    step->sums = no_sums;
+    return passed;
+}
+
+static bool pass_all_on(cm_step_tally *tally, cm_error *err)
+{
+    for (step_counts *step = tally->steps; step < tally->steps + tally->count && pass_on(tally, step, err);
+         step++) {
+        free(step->bins);
+        step->bins = NULL;
+        step->capacity = 0;
+    }
+    tally->held = 0;
+    return cm_ok(err);
+}
+
+static bool make_room(cm_step_tally *tally, step_counts *step, cm_error *err)
+{
+    if (step->capacity >= MOST_BINS)
+        return pass_on(tally, step, err);
+    size_t before = step->capacity;
+    bool grown = CM_RESERVE(step->bins, step->capacity, CM_MAX(2 * before, LEAST_BINS), err);
+    tally->held += (step->capacity - before) * sizeof *step->bins;
+    return grown;
+}
+
+/* Rank 0 will hold a row for each step, so their number is bounded by one rank's memory. */
+static bool check_fits(const cm_step_tally *tally, uint64_t steps, cm_error *err)
+{
+    return steps * sizeof(step_counts) <= CM_MAX(8 * tally->space.memory, 8 * CM_MIB) ||
+           cm_fail(err,
+                   "the %s activities follow each other in more ways than fit in memory; check that "
+                   "--activity names the right column, or raise --memory",
+                   cm_show_count(tally->activity_count).text);
+}
+
+static uint32_t find_step(cm_step_tally *tally, uint32_t source, uint32_t target, cm_error *err)
+{
+    uint64_t pair = (uint64_t)source << 32 | target;
+    uint32_t index = (uint32_t)tally->count;
+    if (tally->dense)
+        tally->dense[source * tally->activity_count + target] = index + 1;
+    else
+        index = cm_dictionary_add(&tally->sparse, (cm_text){(const char *)&pair, sizeof pair}, err);
+    if (index != tally->count)
+        return index;
+    if (!check_fits(tally, tally->count, err) ||
+        !CM_RESERVE(tally->steps, tally->capacity, tally->count + 1, err))
+        return CM_NO_ID;
+    tally->steps[tally->count++] = (step_counts){.sums = no_sums, .pair = pair};
+    return index;
+}
+
+static inline void add_wait(step_counts *step, int64_t wait, uint64_t case_number)
+{
+    step->bins[step->sums.count++] = cm_sketch_bin(wait);
+    step->sums.total += (uint64_t)wait;
+    step->sums.min = CM_MIN(step->sums.min, wait);
+    step->sums.max = CM_MAX(step->sums.max, wait);
+    step->sums.cases += step->last_case != case_number;
+    step->last_case = case_number;
+}
+
+bool cm_step_tally_add(cm_step_tally *tally, const cm_batch *batch, cm_error *err)
+{
+    const uint32_t *dense = tally->dense;
+    const size_t width = tally->activity_count, count = batch->follower_count;
+    uint64_t tied_times = 0, overlaps = 0;
+    for (size_t i = 0; i < count; i++) {
+        const cm_event *event = &batch->events[batch->followers[i]], *before = event - 1;
+        uint32_t index = dense ? dense[before->activity * width + event->activity] - 1 : CM_NO_ID;
+        if (CM_UNLIKELY(index == CM_NO_ID) &&
+            (index = find_step(tally, before->activity, event->activity, err)) == CM_NO_ID)
+            return false;
+        step_counts *step = &tally->steps[index];
+        if (CM_UNLIKELY(step->sums.count == step->capacity) && !make_room(tally, step, err))
+            return false;
+        int64_t gap = event->start - before->end;
+        tied_times += event->start == before->start;
+        overlaps += gap < 0;
+        add_wait(step, gap & ~(gap >> 63), batch->cases[batch->followers[i]]);
+    }
+    tally->tied_times += tied_times;
+    tally->overlaps += overlaps;
+    return tally->held <= tally->space.memory / 2 || pass_all_on(tally, err);
+}
+
+static bool list_step(cm_step_tally *tally, uint64_t pair, step_sums sums, const uint32_t *ids,
+                      cm_spool *list, cm_error *err)
+{
+    cm_step step = {.wait = cm_durations_of(tally->sketch, sums.count, sums.total, sums.min, sums.max),
+                    .count = sums.count,
+                    .cases = sums.cases,
+                    .source = ids[pair >> 32],
+                    .target = ids[(uint32_t)pair]};
+    cm_sketch_clear(tally->sketch);
+    return cm_spool_append(list, &step, sizeof step, err);
+}
+
+static void merge_parts(cm_step_tally *tally, const uint32_t *ids, cm_spool *list, cm_error *err)
+{
+    step_sums sums = no_sums, part;
+    uint64_t current = 0;
+    for (cm_pair pair; cm_ok(err) && cm_sort_next(&tally->sort, &pair, err);
+         current = cm_load_key64(pair.key.bytes)) {
+        if (sums.count && cm_load_key64(pair.key.bytes) != current) {
+            list_step(tally, current, sums, ids, list, err);
+            sums = no_sums;
+        }
+        memcpy(&part, pair.value.bytes, sizeof part);
+        sums = (step_sums){sums.total + part.total, sums.count + part.count, sums.cases + part.cases,
+                           CM_MIN(sums.min, part.min), CM_MAX(sums.max, part.max)};
+        cm_sketch_add_packed(tally->sketch,
+                             (cm_text){pair.value.bytes + sizeof part, pair.value.length - sizeof part});
+    }
+    if (sums.count)
+        list_step(tally, current, sums, ids, list, err);
+}
+
+bool cm_step_tally_finish(cm_step_tally *tally, const uint32_t *ids, cm_totals *totals, cm_error *err)
+{
+    const cm_team *team = tally->space.team;
+    cm_spool list = {.memory = SIZE_MAX};
+    pass_all_on(tally, err);
+    free_steps(tally);
+    if (cm_sort_finish(&tally->sort, err))
+        merge_parts(tally, ids, &list, err);
+    cm_sort_free(&tally->sort);
+    uint64_t sums[] = {list.recent.length / sizeof(cm_step), tally->tied_times, tally->overlaps};
+    cm_team_sum(team, sums, CM_COUNT_OF(sums));
+    check_fits(tally, sums[0], err);
+    bool collected = cm_collect(team, &list, err);
+    totals->steps = (void *)list.recent.bytes;
+    totals->step_count = list.recent.length / sizeof(cm_step);
+    totals->quality.tied_times = sums[1];
+    totals->quality.overlaps = sums[2];
+    return collected;
+}

@@ -1,0 +1,149 @@
+#include "count/variants.h"
+
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "exchange/shuffle.h"
+
+/* The frequent variants fit in the cache, and combining the rare ones would gain little. */
+#define MOST_COMBINED_BYTES (1 * CM_MIB)
+#define BYTES_PER_ENTRY 48 /* beside its key */
+#define MERGED_AT_ONCE (256 * CM_KIB)
+#define MOST_BUCKETS 8192
+
+cm_variant_tally cm_variant_tally_new(cm_workspace space, size_t activity_count, bool combine)
+{
+    return (cm_variant_tally){.space = space,
+                              .width = cm_variant_width(activity_count),
+                              .combine = combine,
+                              .pairs = cm_spool_new(space.scratch, space.memory / 3)};
+}
+
+void cm_variant_tally_free(cm_variant_tally *tally)
+{
+    cm_dictionary_free(&tally->index);
+    free(tally->sums);
+    cm_spool_free(&tally->pairs);
+    *tally = (cm_variant_tally){0};
+}
+
+static bool spool_variant(cm_variant_tally *tally, cm_text key, const cm_variant_sums *sums, cm_error *err)
+{
+    return cm_pair_spool(&tally->pairs, (cm_pair){key, {(const char *)sums, sizeof *sums}}, err);
+}
+
+static bool flush(cm_variant_tally *tally, cm_error *err)
+{
+    for (size_t id = 0; id < tally->index.count && cm_ok(err); id++)
+        spool_variant(tally, cm_dictionary_text(&tally->index, id), &tally->sums[id], err);
+    cm_dictionary_clear(&tally->index);
+    return cm_ok(err);
+}
+
+static bool combine(cm_variant_tally *tally, cm_text key, cm_variant_sums sums, cm_error *err)
+{
+    size_t known = tally->index.count;
+    uint32_t id = cm_dictionary_add(&tally->index, key, err);
+    if (id < known) {
+        tally->sums[id].cases += sums.cases;
+        tally->sums[id].duration += sums.duration;
+        return true;
+    }
+    if (id == CM_NO_ID || !CM_RESERVE(tally->sums, tally->capacity, known + 1, err))
+        return false;
+    tally->sums[id] = sums;
+    return true;
+}
+
+static size_t combined_bytes(const cm_variant_tally *tally)
+{
+    return tally->index.bytes.length + tally->index.count * BYTES_PER_ENTRY;
+}
+
+bool cm_variant_tally_add(cm_variant_tally *tally, cm_text key, int64_t duration, cm_error *err)
+{
+    cm_variant_sums sums = {1, (uint64_t)duration};
+    if (!tally->combine)
+        return spool_variant(tally, key, &sums, err);
+    return combine(tally, key, sums, err) &&
+           (combined_bytes(tally) < CM_MIN(MOST_COMBINED_BYTES, tally->space.memory / 4) ||
+            flush(tally, err));
+}
+
+static size_t route_variant(void *reader, cm_shuffle *shuffle, cm_error *err)
+{
+    cm_pair pair;
+    if (!cm_pair_next(reader, &pair, err) ||
+        !cm_pair_append(&shuffle->lanes[cm_hash_share(cm_hash(pair.key), shuffle->plan.bucket_count)], pair,
+                        err))
+        return 0;
+    return cm_pair_size(pair);
+}
+
+static bool route(cm_variant_tally *tally, cm_buckets *buckets, uint32_t count, cm_error *err)
+{
+    cm_workspace space = tally->space;
+    cm_spool_reader reader = {.spool = &tally->pairs};
+    cm_shuffle shuffle;
+    cm_shuffle_plan plan = {count, cm_workspace_round(space), space.compress, cm_buckets_sink(buckets)};
+    bool routed = cm_shuffle_init(&shuffle, space.team, plan, err) &&
+                  cm_shuffle_all(&shuffle, route_variant, &reader, err);
+    cm_shuffle_free(&shuffle);
+    cm_spool_reader_free(&reader);
+    return routed;
+}
+
+/* Combines those of a bucket's variants whose second hash falls to this pass. */
+static bool merge_pass(cm_variant_tally *tally, const cm_buckets *buckets, uint32_t bucket, uint32_t pass,
+                       uint32_t passes, cm_buffer *window, cm_error *err)
+{
+    window->length = 0;
+    for (uint64_t offset = 0; offset < cm_buckets_size(buckets, bucket) && cm_ok(err);) {
+        size_t kept = window->length, at = 0;
+        if (!cm_buckets_read(buckets, bucket, offset, CM_MAX(MERGED_AT_ONCE, kept), window, err))
+            return false;
+        offset += window->length - kept;
+        while (window->length - at >= CM_PAIR_HEAD &&
+               cm_pair_size(cm_pair_at(window->bytes + at)) <= window->length - at) {
+            cm_pair pair = cm_pair_at(window->bytes + at);
+            if (passes == 1 || cm_hash_share(cm_hash_seeded(pair.key, 1), passes) == pass)
+                combine(tally, pair.key, cm_variant_sums_of(pair), err);
+            at += cm_pair_size(pair);
+        }
+        memmove(window->bytes, window->bytes + at, window->length -= at);
+    }
+    tally->count += tally->index.count;
+    return flush(tally, err);
+}
+
+static void merge_buckets(cm_variant_tally *tally, cm_buckets *buckets, cm_error *err)
+{
+    cm_buffer window = {0};
+    for (uint32_t bucket = 0; bucket < cm_buckets_count(buckets); bucket++) {
+        uint64_t size = cm_buckets_size(buckets, bucket),
+                 room = CM_MAX(tally->space.memory / 8, 4 * MERGED_AT_ONCE);
+        uint32_t passes = (uint32_t)((size + room - 1) / room);
+        for (uint32_t pass = 0; pass < passes && cm_ok(err); pass++)
+            merge_pass(tally, buckets, bucket, pass, passes, &window, err);
+    }
+    cm_buffer_free(&window);
+}
+
+bool cm_variant_tally_merge(cm_variant_tally *tally, cm_error *err)
+{
+    cm_workspace space = tally->space;
+    flush(tally, err);
+    uint64_t size = cm_spool_size(&tally->pairs), ranks = space.team->size;
+    cm_team_sum(space.team, &size, 1);
+    uint32_t own = (uint32_t)(CM_MIN(size / MERGED_AT_ONCE, MOST_BUCKETS) / ranks + 1),
+             count = own * (uint32_t)ranks;
+    cm_buckets *buckets = cm_buckets_new(count, own, space.scratch, space.memory / 3, err);
+    if (route(tally, buckets, count, err)) {
+        cm_spool_clear(&tally->pairs);
+        merge_buckets(tally, buckets, err);
+    }
+    cm_buckets_free(buckets);
+    cm_team_sum(space.team, &tally->count, 1);
+    return cm_team_agree(space.team, err);
+}

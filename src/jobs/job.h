@@ -1,0 +1,43 @@
+/* A running command: its ranks, its budget and its measurements. */
+#pragma once
+
+#include "exchange/workspace.h"
+#include "options/options.h"
+
+/* Percentages of the memory budget. Reading and counting take turns, and the buckets stay through both. */
+enum {
+    CM_SHARE_BUCKETS = 45, /* with the names */
+    CM_SHARE_ROUNDS = 30,  /* while reading: lanes and messages */
+    CM_SHARE_REMARKS = 5,
+    CM_SHARE_CASES = 15, /* while counting: ordering cases */
+    CM_SHARE_TALLY = 25,
+    CM_SHARE_EXTRAS = 10, /* throughout: what options add, such as joins and the case table */
+};
+
+typedef struct {
+    const cm_options *options;
+    cm_observer observer; /* on ranks other than 0, only `should_stop` is set */
+    cm_team team;
+    cm_scratch scratch;
+    bool scratch_is_memory; /* and the user has not been told */
+    size_t memory;          /* the budget, the same on every rank */
+    cm_metrics metrics;     /* filled in by the steps; the counts of rows are this rank's */
+} cm_job;
+
+/* Both collective. Close the job also after a failure. */
+bool cm_job_open(cm_job *job, MPI_Comm communicator, const cm_options *options, const cm_observer *observer,
+                 cm_error *err);
+void cm_job_close(cm_job *job);
+
+/* Not collective. Warns once if the scratch folder takes memory. */
+void cm_job_warn_of_scratch(cm_job *job);
+
+/* Not collective. */
+static inline cm_workspace cm_job_space(cm_job *job, size_t percent)
+{
+    return (cm_workspace){&job->team, &job->scratch, job->memory / 100 * percent,
+                          job->options->compress_shuffle};
+}
+
+/* Collective: the metrics of all ranks up to now. */
+cm_metrics cm_job_measure(cm_job *job);

@@ -1,0 +1,151 @@
+#include "jobs/log.h"
+
+#include "base/notify.h"
+#include "base/number.h"
+#include "cases/assembler.h"
+#include "jobs/reading.h"
+#include "options/settings.h"
+
+static const char *const lifecycle_names[] = {"auto", "all", "complete", "pair"};
+
+static bool load_time_rules(cm_log *log, cm_error *err)
+{
+    const cm_options *options = log->job->options;
+    log->zone = options->timezone ? cm_zone_load(options->timezone, err) : NULL;
+    log->time_rules = (cm_time_rules){options->time_format, log->zone,
+                                      options->day_first     ? CM_DAY_FIRST
+                                      : options->month_first ? CM_MONTH_FIRST
+                                                             : CM_DAY_ORDER_UNKNOWN};
+    return cm_team_agree(&log->job->team, err);
+}
+
+static bool check_has_events(const cm_log *log, cm_error *err)
+{
+    if (log->rows.read > log->rows.rejected)
+        return true;
+    cm_error first = {0};
+    if (cm_remarks_first(&log->rejections, log->files.paths.items, &first, err))
+        return cm_fail(err, "the log has no events, since every row was rejected. The first is %s",
+                       first.message);
+    return cm_fail(err, "%s%s no events", log->files.paths.items[0],
+                   log->files.paths.count > 1 ? " and the files after it have" : " has");
+}
+
+static cm_lifecycle choose_lifecycle(const cm_log *log)
+{
+    cm_lifecycle asked = log->job->options->lifecycle;
+    const cm_observer *observer = &log->job->observer;
+    if (!log->survey.has[CM_ROLE_LIFECYCLE]) {
+        if (asked > CM_LIFECYCLE_ALL)
+            cm_notify(observer,
+                      "--lifecycle %s changes nothing, since no column holds transitions; name one with "
+                      "--lifecycle-column",
+                      lifecycle_names[asked]);
+        return CM_LIFECYCLE_ALL;
+    }
+    if (asked != CM_LIFECYCLE_AUTO)
+        return asked;
+    bool pair = log->vocabulary.has_starts && log->vocabulary.has_completions;
+    cm_notify(observer, "--lifecycle auto chose %s",
+              pair ? "pair: a start and its completion are one event" : "all: each row is an event");
+    return pair ? CM_LIFECYCLE_PAIR : CM_LIFECYCLE_ALL;
+}
+
+static bool prepare_cases(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
+{
+    cm_vocabulary *vocabulary = &log->vocabulary;
+    cm_vocabulary_add_transitions(vocabulary, &log->names[CM_TRANSITIONS].dictionary);
+    log->case_rules.vocabulary = vocabulary;
+    log->case_rules.lifecycle = choose_lifecycle(log);
+    log->case_rules.dedupe = log->job->options->dedupe;
+    log->case_rules.sink_wants_details = wishes->positions || wishes->annotator_count;
+    return cm_numbering_init(&vocabulary->activities, &log->names[CM_ACTIVITIES].dictionary, wishes->renamer,
+                             err) &&
+           cm_numbering_init(&vocabulary->resources, &log->names[CM_RESOURCES].dictionary, (cm_renamer){0},
+                             err);
+}
+
+bool cm_log_load(cm_job *job, const cm_words *inputs, const cm_log_wishes *wishes, cm_log *log, cm_error *err)
+{
+    *log = (cm_log){.job = job};
+    cm_team_enter(&job->team, CM_PHASE_READING);
+    if (!load_time_rules(log, err) || !cm_files_find(&job->team, inputs, job->options, &log->files, err) ||
+        !cm_survey_files(&job->team, &log->files, job->options, &wishes->columns, &job->observer,
+                         &log->survey, err) ||
+        !cm_log_read(log, wishes, err))
+        return false;
+    if (check_has_events(log, err))
+        prepare_cases(log, wishes, err);
+    return cm_team_agree(&job->team, err);
+}
+
+static void book_refinement(cm_log *log, cm_refinement counts)
+{
+    bool first_visit = log->rows.used == 0;
+    cm_team_sum(&log->job->team, (uint64_t *)&counts, sizeof counts / sizeof(uint64_t));
+    log->refinement = counts;
+    log->rows.filtered = counts.duplicates + counts.left_out;
+    log->rows.used = log->rows.read - log->rows.rejected - log->rows.filtered;
+    if (first_visit && log->case_rules.lifecycle != CM_LIFECYCLE_ALL)
+        cm_notify(&log->job->observer, "--lifecycle %s made %s events of %s rows",
+                  lifecycle_names[log->case_rules.lifecycle],
+                  cm_show_count(log->rows.used - counts.pairs).text,
+                  cm_show_count(log->rows.used + counts.left_out).text);
+}
+
+bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
+{
+    cm_job *job = log->job;
+    cm_team_enter(&job->team, CM_PHASE_COUNTING);
+    cm_assembler assembler =
+        cm_assembler_new(log->case_rules, sink, &job->scratch, cm_job_space(job, CM_SHARE_CASES).memory);
+    uint32_t count = cm_buckets_count(log->buckets);
+    uint64_t done = 0, total = 0;
+    for (uint32_t bucket = 0; bucket < count; bucket++)
+        total += cm_buckets_size(log->buckets, bucket);
+    for (uint32_t bucket = 0; bucket < count && cm_ok(err); bucket++) {
+        cm_assemble(&assembler, log->buckets, bucket, err);
+        done += cm_buckets_size(log->buckets, bucket);
+        cm_notify_progress(&job->observer, "counting", done * job->team.size, total * job->team.size);
+    }
+    cm_refinement counts = assembler.refiner.counts;
+    cm_assembler_free(&assembler);
+    cm_team_enter(&job->team, CM_PHASE_REDUCING);
+    if (!cm_team_agree(&job->team, err))
+        return false;
+    book_refinement(log, counts);
+    return log->rows.used > 0 ||
+           cm_fail(err, "--lifecycle %s leaves no events, since no row is a completion; try --lifecycle all",
+                   lifecycle_names[log->case_rules.lifecycle]);
+}
+
+void cm_log_drop_records(cm_log *log)
+{
+    cm_buckets_free(log->buckets);
+    log->buckets = NULL;
+}
+
+json_t *cm_log_settings(const cm_log *log, cm_error *err)
+{
+    json_t *settings = cm_options_settings(log->job->options, err);
+    cm_day_order order = log->time_rules.day_order;
+    json_object_set_new(settings, "lifecycle", json_string(lifecycle_names[log->case_rules.lifecycle]));
+    if (order != CM_DAY_ORDER_UNKNOWN)
+        json_object_set_new(settings, order == CM_DAY_FIRST ? "day_first" : "month_first", json_true());
+    json_object_set(settings, "read_as", log->survey.readings);
+    return settings;
+}
+
+void cm_log_free(cm_log *log)
+{
+    cm_log_drop_records(log);
+    cm_spool_free(&log->rejections);
+    cm_numbering_free(&log->vocabulary.activities);
+    cm_numbering_free(&log->vocabulary.resources);
+    for (cm_name_kind kind = 0; kind < CM_NAME_KINDS; kind++)
+        cm_names_free(&log->names[kind]);
+    cm_zone_free(log->zone);
+    cm_survey_free(&log->survey);
+    cm_files_free(&log->files);
+    *log = (cm_log){0};
+}

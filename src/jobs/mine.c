@@ -1,0 +1,38 @@
+/* casemill mine */
+#include "base/notify.h"
+#include "jobs/folder.h"
+#include "jobs/jobs.h"
+#include "jobs/mined.h"
+#include "write/results.h"
+
+static bool write_results(cm_job *job, const cm_findings *findings, cm_error *err)
+{
+    cm_output output = {0};
+    if (cm_folder_begin(job, &output, err) && job->team.rank == 0 &&
+        cm_write_results(&output, findings, &job->observer, err))
+        cm_folder_add_report(job, &output, findings, NULL, err);
+    bool written = cm_folder_commit(job, &output, err);
+    cm_output_discard(&output);
+    return written;
+}
+
+static bool tell_summary(cm_job *job, const cm_findings *findings, cm_error *err)
+{
+    cm_buffer text = {0};
+    if (job->team.rank == 0 && cm_closing_summary(findings, &text, err))
+        cm_notify_result(&job->observer, text.bytes);
+    cm_buffer_free(&text);
+    return cm_team_agree(&job->team, err);
+}
+
+bool cm_job_mine(cm_job *job, cm_error *err)
+{
+    const cm_options *options = job->options;
+    cm_mined mined = {0};
+    bool done = cm_folder_check(job, err) &&
+                cm_log_load(job, &options->inputs, &(cm_log_wishes){0}, &mined.log, err) &&
+                cm_mined_count(&mined, options->variants, err) && write_results(job, &mined.findings, err) &&
+                tell_summary(job, &mined.findings, err);
+    cm_mined_free(&mined);
+    return done;
+}

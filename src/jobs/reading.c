@@ -1,0 +1,135 @@
+#include "jobs/reading.h"
+
+#include "base/notify.h"
+#include "base/number.h"
+#include "exchange/balance.h"
+#include "jobs/tuning.h"
+
+/* Beside its bytes: its place in the dictionary, the numbering and the tally. */
+#define BYTES_PER_NAME 160
+
+typedef struct {
+    cm_log *log;
+    cm_job *job;
+    cm_shuffle shuffle;
+    cm_intake *intake;
+    cm_rounds rounds;
+} reading;
+
+static bool begin(reading *r, const cm_log_wishes *wishes, const char *evidence, cm_error *err)
+{
+    cm_log *log = r->log;
+    cm_job *job = r->job;
+    uint32_t count = cm_choose_buckets(job, &log->files);
+    uint64_t chunk = cm_choose_chunk(job, &log->files);
+    job->metrics.buckets = count;
+    job->metrics.chunk_bytes = chunk;
+    log->buckets = cm_buckets_new(count, count / (uint32_t)job->team.size, &job->scratch,
+                                  cm_job_space(job, CM_SHARE_BUCKETS).memory, err);
+    cm_intake_plan plan = {.options = job->options,
+                           .survey = &log->survey,
+                           .rules = log->time_rules,
+                           .evidence = evidence,
+                           .positions = wishes->positions || !cm_files_arrive_in_order(&log->files),
+                           .annotators = wishes->annotators,
+                           .annotator_count = wishes->annotator_count,
+                           .space = cm_job_space(job, CM_SHARE_REMARKS),
+                           .shuffle = &r->shuffle,
+                           .names = log->names};
+    log->case_rules.records_have_details = cm_intake_adds_details(&plan);
+    log->case_rules.records_have_positions = plan.positions;
+    r->intake = cm_intake_new(plan, err);
+    cm_shuffle_plan routes = {count, chunk, job->options->compress_shuffle, cm_buckets_sink(log->buckets)};
+    return cm_shuffle_init(&r->shuffle, &job->team, routes, err) &&
+           cm_rounds_init(&r->rounds,
+                          (cm_rounds_plan){&job->team, &log->files, job->options, &wishes->columns, chunk,
+                                           cm_intake_consumer(r->intake)},
+                          err);
+}
+
+/* Every rank holds all names, so the buckets make way for them. */
+static bool make_room_for_names(reading *r, cm_error *err)
+{
+    size_t room = cm_job_space(r->job, CM_SHARE_BUCKETS).memory, needed = 0;
+    for (const cm_names *names = r->log->names; names < r->log->names + CM_NAME_KINDS; names++)
+        needed += names->dictionary.bytes.length + names->dictionary.count * BYTES_PER_NAME;
+    if (needed > CM_MAX(r->job->memory, 8 * CM_MIB))
+        return cm_fail(
+            err,
+            "every rank holds the names of all activities and resources, and those outgrow its %s; "
+            "check that --activity and --resource name the right columns, or raise --memory",
+            cm_show_size(r->job->memory).text);
+    return cm_buckets_limit(r->log->buckets, room - CM_MIN(needed, room - room / 8), err);
+}
+
+static bool read_rounds(reading *r, cm_error *err)
+{
+    cm_job *job = r->job;
+    while (cm_rounds_next(&r->rounds, err)) {
+        make_room_for_names(r, err);
+        if (job->scratch.spilled_bytes)
+            cm_job_warn_of_scratch(job);
+        cm_notify_progress(&job->observer, "reading", r->rounds.consumed, r->log->files.size);
+    }
+    return cm_ok(err);
+}
+
+static bool check_no_doubt_remains(reading *r, cm_error *err)
+{
+    cm_spool doubts = {0};
+    cm_error first = {0};
+    if (cm_remarks_finish(&r->intake->doubts, &doubts, err) &&
+        cm_remarks_first(&doubts, r->log->files.paths.items, &first, err))
+        cm_error_set(err, CM_FAILED,
+                     "%s, and no date in the input tells whether the day or the month comes first; give "
+                     "--day-first or --month-first",
+                     first.message);
+    cm_spool_free(&doubts);
+    return cm_team_agree(&r->job->team, err);
+}
+
+static bool finish(reading *r, cm_error *err)
+{
+    cm_log *log = r->log;
+    cm_metrics *metrics = &r->job->metrics;
+    uint64_t sums[] = {r->intake->counts.read, r->intake->counts.rejected, r->rounds.empty_traces};
+    cm_team_sum(&r->job->team, sums, CM_COUNT_OF(sums));
+    log->rows = (cm_row_counts){.read = sums[0], .rejected = sums[1]};
+    log->empty_traces = sums[2];
+    metrics->input_bytes += log->files.size;
+    metrics->rounds += r->rounds.count;
+    metrics->vector_rows += r->rounds.vector_rows;
+    metrics->libcsv_rows += r->rounds.libcsv_rows;
+    return check_no_doubt_remains(r, err) &&
+           cm_remarks_finish(&r->intake->rejections, &log->rejections, err) &&
+           cm_balance(&r->shuffle, log->buckets, &metrics->moved_buckets, err);
+}
+
+static bool read_once(cm_log *log, const cm_log_wishes *wishes, const char *evidence, cm_error *err)
+{
+    reading r = {.log = log, .job = log->job};
+    cm_log_drop_records(log);
+    for (cm_name_kind kind = 0; kind < CM_NAME_KINDS; kind++) {
+        cm_names_free(&log->names[kind]);
+        log->names[kind].kind = kind;
+    }
+    bool read = begin(&r, wishes, evidence, err) && read_rounds(&r, err) && finish(&r, err);
+    cm_rounds_free(&r.rounds);
+    cm_intake_free(r.intake);
+    cm_shuffle_free(&r.shuffle);
+    return read;
+}
+
+bool cm_log_read(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
+{
+    if (read_once(log, wishes, NULL, err) ||
+        (err->status != CM_FOUND_DAY_FIRST && err->status != CM_FOUND_MONTH_FIRST))
+        return cm_ok(err);
+    cm_error evidence = *err;
+    bool day_first = evidence.status == CM_FOUND_DAY_FIRST;
+    cm_error_clear(err);
+    log->time_rules.day_order = day_first ? CM_DAY_FIRST : CM_MONTH_FIRST;
+    cm_notify(&log->job->observer, "dates have the %s first, as shown by %s", day_first ? "day" : "month",
+              evidence.message);
+    return read_once(log, wishes, evidence.message, err);
+}

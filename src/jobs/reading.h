@@ -1,0 +1,8 @@
+/* The part of loading a log that goes through all its rows. */
+#pragma once
+
+#include "jobs/log.h"
+
+/* Collective. From a log's files, survey and time rules, it fills in the names, the buckets and the counts of
+ * rows, and settles the order of day and month. */
+bool cm_log_read(cm_log *log, const cm_log_wishes *wishes, cm_error *err);
