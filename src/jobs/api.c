@@ -5,6 +5,7 @@
 
 static bool (*const commands[CM_GENERATE + 1])(cm_job *job, cm_error *err) = {
     [CM_MINE] = cm_job_mine,
+    [CM_CHECK] = cm_job_check,
 };
 
 cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_observer *observer, cm_error *err)

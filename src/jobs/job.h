@@ -11,6 +11,7 @@ enum {
     CM_SHARE_REMARKS = 5,
     CM_SHARE_CASES = 15, /* while counting: ordering cases */
     CM_SHARE_TALLY = 25,
+    CM_SHARE_MODELS = 60, /* afterwards, in place of the buckets and the cases */
     CM_SHARE_EXTRAS = 10, /* throughout: what options add, such as joins and the case table */
 };
 

@@ -4,3 +4,4 @@
 #include "jobs/job.h"
 
 bool cm_job_mine(cm_job *job, cm_error *err);
+bool cm_job_check(cm_job *job, cm_error *err);

@@ -3,14 +3,20 @@
 #include "jobs/folder.h"
 #include "jobs/jobs.h"
 #include "jobs/mined.h"
+#include "jobs/models.h"
+#include "jobs/networks.h"
 #include "write/results.h"
 
-static bool write_results(cm_job *job, const cm_findings *findings, cm_error *err)
+static bool write_results(cm_job *job, const cm_findings *findings, cm_network_tally *networks, cm_error *err)
 {
     cm_output output = {0};
-    if (cm_folder_begin(job, &output, err) && job->team.rank == 0 &&
-        cm_write_results(&output, findings, &job->observer, err))
-        cm_folder_add_report(job, &output, findings, NULL, err);
+    json_t *sections = json_object();
+    if (cm_folder_begin(job, &output, err) &&
+        cm_networks_write(job, networks, findings->totals, &output, sections, err) && job->team.rank == 0 &&
+        cm_write_results(&output, findings, &job->observer, err) &&
+        cm_discover_models(job, findings->totals, &output, sections, err))
+        cm_folder_add_report(job, &output, findings, sections, err);
+    json_decref(sections);
     bool written = cm_folder_commit(job, &output, err);
     cm_output_discard(&output);
     return written;
@@ -29,10 +35,14 @@ bool cm_job_mine(cm_job *job, cm_error *err)
 {
     const cm_options *options = job->options;
     cm_mined mined = {0};
+    cm_network_tally networks = {0};
     bool done = cm_folder_check(job, err) &&
                 cm_log_load(job, &options->inputs, &(cm_log_wishes){0}, &mined.log, err) &&
-                cm_mined_count(&mined, options->variants, err) && write_results(job, &mined.findings, err) &&
+                cm_networks_count(&mined.log, &networks, err) &&
+                cm_mined_count(&mined, options->miners ? CM_ALL_VARIANTS : options->variants, err) &&
+                write_results(job, &mined.findings, &networks, err) &&
                 tell_summary(job, &mined.findings, err);
+    cm_network_tally_free(&networks);
     cm_mined_free(&mined);
     return done;
 }

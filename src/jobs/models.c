@@ -47,20 +47,22 @@ static bool discover_heuristics(const cm_variant_log *log, cm_output *output, js
     return ok;
 }
 
-bool cm_discover_models(const cm_totals *totals, size_t memory, cm_output *output, json_t *sections,
-                        const cm_observer *observer, cm_error *err)
+bool cm_discover_models(cm_job *job, const cm_totals *totals, cm_output *output, json_t *sections,
+                        cm_error *err)
 {
-    unsigned miners = output->options->miners;
+    unsigned miners = job->options->miners;
     if (!miners)
         return true;
     if (totals->cases == 0) {
-        cm_notify(observer, "no case is left, so there is no model to discover");
+        cm_notify(&job->observer, "no case is left, so there is no model to discover");
         return true;
     }
+    cm_phase before = cm_team_enter(&job->team, CM_PHASE_MODELLING);
     cm_loaded_variants log;
-    bool ok = cm_variants_load(totals, memory, &log, err) &&
+    bool ok = cm_variants_load(totals, cm_job_space(job, CM_SHARE_MODELS).memory, &log, err) &&
               (!(miners & CM_MINER_INDUCTIVE) || discover_inductive(&log.view, output, sections, err)) &&
               (!(miners & CM_MINER_HEURISTICS) || discover_heuristics(&log.view, output, sections, err));
     cm_variants_free(&log);
+    cm_team_enter(&job->team, before);
     return ok;
 }

@@ -1,0 +1,85 @@
+/* casemill check */
+#include "base/notify.h"
+#include "count/variant_log.h"
+#include "jobs/check_model.h"
+#include "jobs/folder.h"
+#include "jobs/jobs.h"
+#include "jobs/mined.h"
+#include "jobs/verdicts.h"
+#include "report/model_sections.h"
+#include "report/report.h"
+#include "write/conformance_files.h"
+#include "write/results.h"
+
+typedef struct {
+    cm_job *job;
+    cm_check_model model;
+    cm_mined mined;
+    cm_loaded_variants variants; /* these two are rank 0's */
+    cm_conformance result;
+} check;
+
+static bool check_variants(check *c, cm_error *err)
+{
+    cm_job *job = c->job;
+    cm_workspace space = cm_job_space(job, CM_SHARE_MODELS);
+    cm_team_enter(&job->team, CM_PHASE_MODELLING);
+    if (job->team.rank == 0 && cm_variants_load(&c->mined.totals, space.memory, &c->variants, err))
+        cm_conformance_open(&c->result, &c->model.net, c->model.survey, &c->variants.view, err);
+    if (cm_gather_verdicts(space, &c->model.net, job->options->max_states, &c->result, &job->observer, err) &&
+        job->team.rank == 0 && cm_conformance_finish(&c->result, err))
+        cm_check_model_remark(job, &c->result);
+    return cm_team_agree(&job->team, err);
+}
+
+static bool add_report(check *c, cm_output *output, cm_error *err)
+{
+    for (size_t t = 0; t < c->model.net.transition_count; t++)
+        c->model.net.transitions[t].uses = c->result.transitions[t].matched;
+    cm_diagram diagram;
+    json_t *sections = json_object();
+    bool added = cm_net_diagram(&c->model.net, &diagram, err) && cm_diagram_lay_out(&diagram, err) &&
+                 cm_report_add_section(
+                     sections, "conformance",
+                     cm_conformance_section(&c->result, &diagram, basename(c->job->options->model)), err) &&
+                 cm_folder_add_report(c->job, output, &c->mined.findings, sections, err);
+    json_decref(sections);
+    cm_diagram_free(&diagram);
+    return added;
+}
+
+static bool write_results(check *c, cm_error *err)
+{
+    cm_output output = {0};
+    if (cm_folder_begin(c->job, &output, err) && c->job->team.rank == 0 &&
+        cm_write_results(&output, &c->mined.findings, &c->job->observer, err) &&
+        cm_write_conformance(&output, &c->result, err))
+        add_report(c, &output, err);
+    bool written = cm_folder_commit(c->job, &output, err);
+    cm_output_discard(&output);
+    return written;
+}
+
+static bool tell_summary(check *c, cm_error *err)
+{
+    cm_buffer text = {0};
+    if (c->job->team.rank == 0 && cm_conformance_summary(&c->result, &text, err) &&
+        cm_closing_directions(c->job->options, &text, err))
+        cm_notify_result(&c->job->observer, text.bytes);
+    cm_buffer_free(&text);
+    return cm_team_agree(&c->job->team, err);
+}
+
+bool cm_job_check(cm_job *job, cm_error *err)
+{
+    check c = {.job = job};
+    bool done = cm_folder_check(job, err) && cm_check_model_load(job, &c.model, err) &&
+                cm_log_load(job, &job->options->inputs, &(cm_log_wishes){0}, &c.mined.log, err) &&
+                cm_mined_count(&c.mined, CM_ALL_VARIANTS, err) && check_variants(&c, err) &&
+                write_results(&c, err) && tell_summary(&c, err);
+    cm_conformance_free(&c.result);
+    cm_variants_free(&c.variants);
+    cm_mined_free(&c.mined);
+    cm_net_free(&c.model.net);
+    return done;
+}
