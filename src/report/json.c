@@ -1,17 +1,17 @@
 #include "report/json.h"
 
-#include "log/event.h"
+#include "base/json.h"
+#include "base/number.h"
 
 #define NAME_BYTES 300
-#define NUMBER_BYTES 48
 #define LESS_THAN "\\u003c"
 
-static void put(cm_page_json *json, const char *bytes, size_t length)
+static inline void put(cm_page_json *json, const char *bytes, size_t length)
 {
     (void)cm_buffer_append(json->page, bytes, length, json->err);
 }
 
-static void begin_value(cm_page_json *json)
+static inline void begin_value(cm_page_json *json)
 {
     if (json->needs_comma)
         put(json, ",", 1);
@@ -38,34 +38,26 @@ void cm_page_key(cm_page_json *json, const char *key)
     json->needs_comma = false;
 }
 
-/* printf would take most of the page's time, and has no directive for 128 bits. */
-static void put_number(cm_page_json *json, cm_sum number)
+/* Where a value of at most CM_NUMBER_SIZE bytes goes, or NULL. The caller adds its length to the page's. */
+static char *begin_number(cm_page_json *json)
 {
-    char digits[NUMBER_BYTES];
-    char *end = digits + sizeof digits, *first = end;
-    for (; number > UINT64_MAX; number /= 10)
-        *--first = (char)('0' + number % 10);
-    uint64_t rest = (uint64_t)number;
-    do
-        *--first = (char)('0' + rest % 10);
-    while (rest /= 10);
     begin_value(json);
-    put(json, first, (size_t)(end - first));
+    return cm_buffer_reserve(json->page, CM_NUMBER_SIZE, json->err) ? json->page->bytes + json->page->length
+                                                                    : NULL;
 }
 
 void cm_page_count(cm_page_json *json, uint64_t count)
 {
-    put_number(json, count);
+    char *out = begin_number(json);
+    if (out)
+        json->page->length += cm_format_count(count, out);
 }
 
 void cm_page_seconds(cm_page_json *json, cm_sum microseconds)
 {
-    if (microseconds <= UINT64_MAX && (uint64_t)microseconds % CM_SECOND == 0) {
-        put_number(json, (uint64_t)microseconds / CM_SECOND);
-        return;
-    }
-    put_number(json, microseconds);
-    put(json, "e-6", 3);
+    char *out = begin_number(json);
+    if (out)
+        json->page->length += cm_format_seconds(microseconds, out);
 }
 
 /* With no "<" in it, nothing can end the script element or open a comment. */
@@ -89,32 +81,42 @@ void cm_page_value(cm_page_json *json, json_t *value)
     json_decref(value);
 }
 
-/* The length of the longest start of `name` that fits, in whole characters. */
-static size_t fitting_length(cm_text name)
+/* The length of the longest start of `name` that fits, in whole characters. Escaped, it takes at most
+ * `written` bytes. */
+static size_t fitting_length(cm_text name, size_t *written)
 {
-    size_t written = 0;
+    *written = 0;
     for (size_t i = 0; i < name.length; i++) {
         unsigned char byte = (unsigned char)name.bytes[i];
         bool continues = (byte & 0xC0) == 0x80;
-        if (written >= NAME_BYTES && !continues)
+        if (*written >= NAME_BYTES && !continues)
             return i;
-        written += byte < ' ' || byte == '<' ? strlen(LESS_THAN) : byte == '"' || byte == '\\' ? 2 : 1;
+        *written += byte < ' ' || byte == '<' ? strlen(LESS_THAN) : byte == '"' || byte == '\\' ? 2 : 1;
     }
     return name.length;
 }
 
 json_t *cm_page_name_value(cm_text name)
 {
-    size_t length = fitting_length(name);
+    size_t written, length = fitting_length(name, &written);
     if (!cm_text_is_utf8(name))
-        return json_string(cm_show(name).text);
+        return cm_json_text((cm_text){name.bytes, length});
     return length < name.length ? json_pack("s%+", name.bytes, length, "…")
                                 : json_stringn_nocheck(name.bytes, length);
 }
 
 void cm_page_name(cm_page_json *json, cm_text name)
 {
-    cm_page_value(json, cm_page_name_value(name));
+    size_t written;
+    if (fitting_length(name, &written) < name.length || written > name.length || !cm_text_is_utf8(name)) {
+        cm_page_value(json, cm_page_name_value(name));
+        return;
+    }
+    /* Most names need no escape, and jansson would allocate for each. */
+    begin_value(json);
+    put(json, "\"", 1);
+    put(json, name.bytes, name.length);
+    put(json, "\"", 1);
 }
 
 void cm_page_open_table(cm_page_json *json, const char *key, const char *columns)

@@ -50,7 +50,7 @@ test("hostile names stay text", async (t) => {
   assert.equal(foreign, 0);
   await visitAll(page);
   await showView(page, "People");
-  assert.deepEqual((await tableOf(page, "Resources")).map((row) => row.Resource).sort(), names.toSorted());
+  assert.deepEqual((await tableOf(page, "Resources")).map((row) => row.Resource).sort(), [...names].sort());
 });
 
 test("a single event, and a log with no times and no resources, offer the views that make sense", async (t) => {

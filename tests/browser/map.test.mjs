@@ -18,7 +18,7 @@ function assertReadable(graph) {
   assert.deepEqual(strayNodes(graph), []);
   assert.deepEqual(overlappingNodes(graph), []);
   assert.ok(graph.zoom >= 0.6 && graph.nodes.every((node) => node.inSight));
-  const downwards = graph.nodes.toSorted((a, b) => a.y - b.y);
+  const downwards = [...graph.nodes].sort((a, b) => a.y - b.y);
   assert.deepEqual([downwards[0].name, downwards.at(-1).name], ["Start", "End"]);
 }
 
@@ -42,9 +42,9 @@ test("the page opens on the map, whose figures are those of the tables in every 
   for (const [measure, key] of [["Total", "total_s"], ["Mean", "mean_s"], ["Median", "median_s"]]) {
     await setControl(page, "Show", `${measure} waiting time`);
     const graph = await graphOf(page);
-    const edges = steps.toSorted((a, b) => a[key] - b[key]).map((step) => ({ ...edgeOf(graph, step), seconds: step[key] }));
+    const edges = [...steps].sort((a, b) => a[key] - b[key]).map((step) => ({ ...edgeOf(graph, step), seconds: step[key] }));
     for (const edge of edges) assert.ok(isDuration(edge.label, edge.seconds), `${measure}: ${arrows([edge])}`);
-    assert.deepEqual(edges, edges.toSorted((a, b) => a.width - b.width));
+    assert.deepEqual(edges, [...edges].sort((a, b) => a.width - b.width));
     assert.notEqual(edges[0].colour, edges.at(-1).colour);
   }
 });
