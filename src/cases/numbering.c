@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "log/transition.h"
 
 static int by_text(const void *a, const void *b, void *texts)
 {
@@ -50,10 +51,9 @@ void cm_numbering_free(cm_numbering *numbering)
 static uint16_t transition_of(const cm_dictionary *transitions, size_t id)
 {
     cm_text name = cm_text_trim(cm_dictionary_text(transitions, id));
-    if (name.length == 0 || cm_text_equal_folded(name, cm_text_of("complete")))
-        return CM_COMPLETION;
-    if (cm_text_equal_folded(name, cm_text_of("start")))
-        return CM_START;
+    cm_transition_kind kind = cm_transition_kind_of(name);
+    if (kind != CM_KIND_OTHER)
+        return kind == CM_KIND_START ? CM_START : CM_COMPLETION;
     uint16_t first = 0;
     while (!cm_text_equal_folded(name, cm_text_trim(cm_dictionary_text(transitions, first))))
         first++;

@@ -5,6 +5,7 @@
 
 static bool (*const commands[CM_GENERATE + 1])(cm_job *job, cm_error *err) = {
     [CM_MINE] = cm_job_mine,
+    [CM_INSPECT] = cm_job_inspect,
     [CM_CHECK] = cm_job_check,
 };
 

@@ -4,4 +4,5 @@
 #include "jobs/job.h"
 
 bool cm_job_mine(cm_job *job, cm_error *err);
+bool cm_job_inspect(cm_job *job, cm_error *err);
 bool cm_job_check(cm_job *job, cm_error *err);

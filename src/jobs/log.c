@@ -6,17 +6,15 @@
 #include "jobs/reading.h"
 #include "options/settings.h"
 
-static const char *const lifecycle_names[] = {"auto", "all", "complete", "pair"};
+const char *const cm_lifecycle_names[] = {"auto", "all", "complete", "pair"};
 
-static bool load_time_rules(cm_log *log, cm_error *err)
+cm_time_rules cm_time_rules_of(const cm_options *options, cm_zone **zone, cm_error *err)
 {
-    const cm_options *options = log->job->options;
-    log->zone = options->timezone ? cm_zone_load(options->timezone, err) : NULL;
-    log->time_rules = (cm_time_rules){options->time_format, log->zone,
-                                      options->day_first     ? CM_DAY_FIRST
-                                      : options->month_first ? CM_MONTH_FIRST
-                                                             : CM_DAY_ORDER_UNKNOWN};
-    return cm_team_agree(&log->job->team, err);
+    *zone = options->timezone ? cm_zone_load(options->timezone, err) : NULL;
+    return (cm_time_rules){options->time_format, *zone,
+                           options->day_first     ? CM_DAY_FIRST
+                           : options->month_first ? CM_MONTH_FIRST
+                                                  : CM_DAY_ORDER_UNKNOWN};
 }
 
 static bool check_has_events(const cm_log *log, cm_error *err)
@@ -40,7 +38,7 @@ static cm_lifecycle choose_lifecycle(const cm_log *log)
             cm_notify(observer,
                       "--lifecycle %s changes nothing, since no column holds transitions; name one with "
                       "--lifecycle-column",
-                      lifecycle_names[asked]);
+                      cm_lifecycle_names[asked]);
         return CM_LIFECYCLE_ALL;
     }
     if (asked != CM_LIFECYCLE_AUTO)
@@ -69,7 +67,9 @@ bool cm_log_load(cm_job *job, const cm_words *inputs, const cm_log_wishes *wishe
 {
     *log = (cm_log){.job = job};
     cm_team_enter(&job->team, CM_PHASE_READING);
-    if (!load_time_rules(log, err) || !cm_files_find(&job->team, inputs, job->options, &log->files, err) ||
+    log->time_rules = cm_time_rules_of(job->options, &log->zone, err);
+    if (!cm_team_agree(&job->team, err) ||
+        !cm_files_find(&job->team, inputs, job->options, &log->files, err) ||
         !cm_survey_files(&job->team, &log->files, job->options, &wishes->columns, &job->observer,
                          &log->survey, err) ||
         !cm_log_read(log, wishes, err))
@@ -88,7 +88,7 @@ static void book_refinement(cm_log *log, cm_refinement counts)
     log->rows.used = log->rows.read - log->rows.rejected - log->rows.filtered;
     if (first_visit && log->case_rules.lifecycle != CM_LIFECYCLE_ALL)
         cm_notify(&log->job->observer, "--lifecycle %s made %s events of %s rows",
-                  lifecycle_names[log->case_rules.lifecycle],
+                  cm_lifecycle_names[log->case_rules.lifecycle],
                   cm_show_count(log->rows.used - counts.pairs).text,
                   cm_show_count(log->rows.used + counts.left_out).text);
 }
@@ -116,7 +116,7 @@ bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
     book_refinement(log, counts);
     return log->rows.used > 0 ||
            cm_fail(err, "--lifecycle %s leaves no events, since no row is a completion; try --lifecycle all",
-                   lifecycle_names[log->case_rules.lifecycle]);
+                   cm_lifecycle_names[log->case_rules.lifecycle]);
 }
 
 void cm_log_drop_records(cm_log *log)
@@ -129,7 +129,7 @@ json_t *cm_log_settings(const cm_log *log, cm_error *err)
 {
     json_t *settings = cm_options_settings(log->job->options, err);
     cm_day_order order = log->time_rules.day_order;
-    json_object_set_new(settings, "lifecycle", json_string(lifecycle_names[log->case_rules.lifecycle]));
+    json_object_set_new(settings, "lifecycle", json_string(cm_lifecycle_names[log->case_rules.lifecycle]));
     if (order != CM_DAY_ORDER_UNKNOWN)
         json_object_set_new(settings, order == CM_DAY_FIRST ? "day_first" : "month_first", json_true());
     json_object_set(settings, "read_as", log->survey.readings);

@@ -51,3 +51,9 @@ static inline bool cm_log_is_timed(const cm_log *log)
 {
     return log->survey.has[CM_ROLE_TIME];
 }
+
+/* Not collective. The rules borrow *zone, which the caller frees. */
+cm_time_rules cm_time_rules_of(const cm_options *options, cm_zone **zone, cm_error *err);
+
+/* By cm_lifecycle. */
+extern const char *const cm_lifecycle_names[];

@@ -138,9 +138,9 @@ static bool has(const resolver *r, cm_role role)
     return r->columns->roles[role].count > 0;
 }
 
-static bool plays(const resolver *r, cm_role role, size_t column)
+bool cm_columns_play(const cm_columns *columns, cm_role role, size_t column)
 {
-    const cm_role_columns *taken = &r->columns->roles[role];
+    const cm_role_columns *taken = &columns->roles[role];
     for (size_t i = 0; i < taken->count; i++)
         if (taken->columns[i] == column)
             return true;
@@ -152,7 +152,8 @@ static bool is_available(const resolver *r, size_t column)
 {
     bool loose = r->readings[column].match == CM_MATCH_LOOSE;
     for (cm_role role = 0; role < CM_ROLE_COUNT; role++)
-        if (plays(r, role, column) && (loose || role == CM_ROLE_TIME || role == CM_ROLE_END_TIME))
+        if (cm_columns_play(r->columns, role, column) &&
+            (loose || role == CM_ROLE_TIME || role == CM_ROLE_END_TIME))
             return false;
     return true;
 }
@@ -168,6 +169,7 @@ static candidates columns_meaning(const resolver *r, cm_meaning meaning)
 
 static bool fail_tie(const resolver *r, cm_role role, uint32_t a, uint32_t b, cm_error *err)
 {
+    r->columns->roles[role].unsettled = true;
     return cm_fail(err, "%s: both %s and %s could be the %s; choose with --%s%s. The header has: %s", r->path,
                    cm_show(cm_header_name(r->header, CM_MIN(a, b))).text,
                    cm_show(cm_header_name(r->header, CM_MAX(a, b))).text, role_names[role].noun,
@@ -182,7 +184,7 @@ static bool take_guess(resolver *r, cm_role role, candidates best, cm_error *err
         return true;
     if (best.second != NO_COLUMN)
         return fail_tie(r, role, best.first, best.second, err);
-    r->columns->roles[role] = (cm_role_columns){1, {best.first}, true};
+    r->columns->roles[role] = (cm_role_columns){.count = 1, .columns = {best.first}, .guessed = true};
     return true;
 }
 
@@ -196,7 +198,9 @@ static bool take_time_guess(resolver *r, cm_role role, candidates best, cm_error
         if ((date_first || cm_names_are_date_and_time(&r->readings[other], &r->readings[best.first])) &&
             (best.second == NO_COLUMN || best.second == other)) {
             r->columns->roles[role] = (cm_role_columns){
-                2, {date_first ? best.first : other, date_first ? other : best.first}, true};
+                .count = 2,
+                .columns = {date_first ? best.first : other, date_first ? other : best.first},
+                .guessed = true};
             return true;
         }
     }
@@ -237,22 +241,23 @@ static bool guess_time(resolver *r, cm_error *err)
     return take_time_guess(r, CM_ROLE_TIME, plain.fit > rival.fit ? plain : rival, err);
 }
 
-static bool guess_all(resolver *r, cm_error *err)
+static void guess_all(resolver *r, cm_error *err)
 {
     r->readings = cm_allocate(r->own_count, sizeof *r->readings, err);
     if (!r->readings)
-        return false;
+        return;
     for (size_t column = 0; column < r->own_count; column++)
         r->readings[column] = cm_name_read(cm_header_name(r->header, column));
     candidates instance = columns_meaning(r, CM_MEANS_INSTANCE);
-    bool ok = take_guess(r, CM_ROLE_CASE, columns_meaning(r, CM_MEANS_CASE), err) &&
-              take_guess(r, CM_ROLE_ACTIVITY, columns_meaning(r, CM_MEANS_ACTIVITY), err) &&
-              (r->options->no_time || (guess_time(r, err) && guess_end(r, err))) &&
-              take_guess(r, CM_ROLE_RESOURCE, columns_meaning(r, CM_MEANS_RESOURCE), err) &&
-              take_guess(r, CM_ROLE_LIFECYCLE, columns_meaning(r, CM_MEANS_LIFECYCLE), err) &&
-              (instance.second != NO_COLUMN || take_guess(r, CM_ROLE_INSTANCE, instance, err));
+    take_guess(r, CM_ROLE_CASE, columns_meaning(r, CM_MEANS_CASE), err);
+    take_guess(r, CM_ROLE_ACTIVITY, columns_meaning(r, CM_MEANS_ACTIVITY), err);
+    if (!r->options->no_time && guess_time(r, err))
+        guess_end(r, err);
+    take_guess(r, CM_ROLE_RESOURCE, columns_meaning(r, CM_MEANS_RESOURCE), err);
+    take_guess(r, CM_ROLE_LIFECYCLE, columns_meaning(r, CM_MEANS_LIFECYCLE), err);
+    if (instance.second == NO_COLUMN)
+        take_guess(r, CM_ROLE_INSTANCE, instance, err);
     free(r->readings);
-    return ok;
 }
 
 static void take_exported(resolver *r)
@@ -263,7 +268,8 @@ static void take_exported(resolver *r)
         candidates named = columns_named(r->header, r->own_count, role_names[role].exported_as);
         bool unwanted = (role == CM_ROLE_TIME && r->options->no_time) ||
                         (role == CM_ROLE_END_TIME &&
-                         !plays(r, CM_ROLE_TIME, columns_named(r->header, r->own_count, "start").first));
+                         !cm_columns_play(r->columns, CM_ROLE_TIME,
+                                          columns_named(r->header, r->own_count, "start").first));
         if (named.fit && !unwanted)
             r->columns->roles[role] = (cm_role_columns){.count = 1, .columns = {named.first}};
     }
@@ -277,18 +283,20 @@ static bool looks_like_a_time(cm_text name)
     return digits >= 6 && 3 * digits >= name.length;
 }
 
-static bool require(const resolver *r, cm_role role, cm_error *err)
+static void require(const resolver *r, cm_role role, cm_error *err)
 {
     if (has(r, role))
-        return true;
+        return;
+    r->columns->roles[role].unsettled = true;
     const char *hint = role == CM_ROLE_TIME ? ", or give --no-time" : "";
     for (size_t column = 0; column < r->own_count; column++)
         if (looks_like_a_time(cm_header_name(r->header, column)))
             hint = ", and add --no-header if the file starts with an event";
     if (r->own_count == 1)
         hint = ", and give --delimiter if the file has more than one column";
-    return cm_fail(err, "%s: cannot tell which column holds the %s; name it with --%s%s. The header has: %s",
-                   r->path, role_names[role].noun, cm_role_option(role), hint, list_header(r->header).text);
+    cm_error_set(err, CM_FAILED,
+                 "%s: cannot tell which column holds the %s; name it with --%s%s. The header has: %s",
+                 r->path, role_names[role].noun, cm_role_option(role), hint, list_header(r->header).text);
 }
 
 /* With columns given by position, a file that has no header would lose its first event unnoticed. */
@@ -315,9 +323,11 @@ bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_opti
         return false;
     if (columns->own_export)
         take_exported(&r);
-    else if (!guess_all(&r, err))
-        return false;
-    return require(&r, CM_ROLE_CASE, err) && require(&r, CM_ROLE_ACTIVITY, err) &&
-           (options->no_time || time_optional || require(&r, CM_ROLE_TIME, err)) &&
-           check_header_is_no_event(&r, err);
+    else
+        guess_all(&r, err);
+    require(&r, CM_ROLE_CASE, err);
+    require(&r, CM_ROLE_ACTIVITY, err);
+    if (!options->no_time && !time_optional)
+        require(&r, CM_ROLE_TIME, err);
+    return cm_ok(err) && check_header_is_no_event(&r, err);
 }

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t count; /* 0: no column plays this part */
     uint32_t columns[CM_MAX_KEY_COLUMNS];
     bool guessed;
+    bool unsettled; /* after a failure: the user has to name its column */
 } cm_role_columns;
 
 typedef struct {
@@ -29,13 +30,16 @@ typedef struct {
     bool own_export; /* casemill wrote it (its last column is casemill:order), so texts may carry a guard */
 } cm_columns;
 
+bool cm_columns_play(const cm_columns *columns, cm_role role, size_t column);
+
 /* Finds a COL: a header name, with letter case and surrounding blanks ignored, or a position from 1. The
  * error names `path` and `option` (such as "--case") and lists the header. */
 bool cm_column_find(const cm_header *header, const char *name, const char *option, const char *path,
                     uint32_t *column, cm_error *err);
 
 /* Gives every role its columns. Only the first `own_count` columns are the file's own and may be guessed;
- * joined ones follow. Case and activity are needed, and so is a time, unless --no-time or `time_optional`. */
+ * joined ones follow. Case and activity are needed, and so is a time, unless --no-time or `time_optional`. A
+ * failure leaves the other roles filled in. */
 bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_options *options,
                         const char *path, bool time_optional, cm_columns *columns, cm_error *err);
 

@@ -95,8 +95,9 @@ static bool survey_is_done(const cm_xes_reader *reader)
         if (needs_no_search(name) || key_named(reader, CM_XES_OF_EVENT, name) != CM_NO_ID ||
             (of_traces && has_trace_prefix(name)))
             continue;
-        /* A name that is nowhere to be seen may be a joined table's. */
-        if (!looked_long || !(of_traces || reader->options->join_count))
+        /* A name that is nowhere to be seen may be a joined table's, and `inspect` has no time to search. */
+        if (!looked_long ||
+            !(of_traces || reader->options->join_count || reader->options->command == CM_INSPECT))
             return false;
     }
     return true;
