@@ -37,7 +37,7 @@ bool cm_remarks_add(cm_remarks *remarks, cm_position position, uint64_t line_in_
     cm_store_key64(key, position);
     remark item;
     item.head = (cm_rejection){line_in_slice, (uint32_t)cm_position_file(position),
-                               (uint32_t)strnlen(reason, sizeof item.reason)};
+                               (uint32_t)strlen(reason)};
     memcpy(item.reason, reason, item.head.reason_length);
     return cm_pair_spool(&remarks->waiting, (cm_pair){{key, sizeof key}, bytes_of(&item)}, err);
 }

@@ -14,6 +14,7 @@ typedef struct {
 cm_remarks cm_remarks_new(cm_workspace space);
 void cm_remarks_free(cm_remarks *remarks);
 
+/* `reason` is no longer than the message of a cm_error. */
 bool cm_remarks_add(cm_remarks *remarks, cm_position position, uint64_t line_in_slice, const char *reason,
                     cm_error *err);
 void cm_remarks_forget(cm_remarks *remarks);
