@@ -182,7 +182,7 @@ cm_process *cm_inflated_process(const cm_team *team, cm_originals *originals, cm
     cm_team_sum(team, &originals->size, 1);
     if (originals->size > originals->memory)
         cm_error_set(err, CM_FAILED, "every rank must hold the cases of %s, which needs --memory %s or more",
-                     options->from, cm_show_size(4 * originals->size).text);
+                     options->from, cm_show_size(CM_ORIGINALS_PART * originals->size).text);
     if (!cm_team_agree(team, err) || !cm_collect_everywhere(team, &originals->cases, err))
         return NULL;
     inflated *self = cm_allocate(1, sizeof *self, err);

@@ -5,6 +5,9 @@
 #include "generate/process.h"
 #include "options/options.h"
 
+/* They may take this part of the budget, since gathering them needs room to copy. */
+#define CM_ORIGINALS_PART 4
+
 /* The cases that one rank has been given. Set `memory`, zero the rest, and release `cases` with
  * cm_buffer_free. */
 typedef struct {

@@ -7,6 +7,7 @@ static bool (*const commands[CM_GENERATE + 1])(cm_job *job, cm_error *err) = {
     [CM_MINE] = cm_job_mine,
     [CM_INSPECT] = cm_job_inspect,
     [CM_CHECK] = cm_job_check,
+    [CM_GENERATE] = cm_job_generate,
 };
 
 cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_observer *observer, cm_error *err)
