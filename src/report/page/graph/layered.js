@@ -1,19 +1,17 @@
 // The layered layout, from Start at the top to End at the bottom. dagre decides the layers and their order.
 import { looseEnds, shapingEdges } from "page/graph/flow.js";
 import { placeLabels } from "page/graph/labels.js";
-import { EDGE_FONT_SIZE, arc, arrowSize, border, boundsOf, measure, textWidth, zoomToFit } from "page/graph/scene.js";
+import { attach, curve, stack, widen } from "page/graph/routes.js";
+import { EDGE_FONT_SIZE, arc, boundsOf, measure, textWidth, zoomToFit } from "page/graph/scene.js";
 import { loneNodes, shelve } from "page/graph/shelf.js";
 import { straighten } from "page/graph/straighten.js";
-import { clamp, descending, groupBy, maxOf, sumOf } from "page/lists.js";
+import { descending, groupBy, maxOf } from "page/lists.js";
 
 /** @import {Graph, GraphEdge, PlacedEdge, PlacedNode, Point, Scene, Size} from "page/graph/scene.js" */
 /** @import {Oriented} from "page/graph/flow.js" */
-/** @import {Stop} from "page/graph/straighten.js" */
+/** @import {Place, Route} from "page/graph/routes.js" */
 
 /**
- * @typedef {Stop & {node?: PlacedNode}} Place
- * @typedef {Oriented & {places: Place[], xs: number[]}} Route a place and an x in each layer, from the upper end
- * @typedef {{top: number, bottom: number}} Band the height that a layer takes
  * @typedef {() => {places: Map<string, Place>, routes: Route[]}} Arrangement gives a fresh copy each time
  *
  * @typedef {object} Style
@@ -36,8 +34,6 @@ const MOST_EXTRA_GAP = 30;
 const LOOP_REACH = 24;
 const NODE_MARGIN = 12;
 const EDGE_MARGIN = 9;
-const CORNERS = 24;
-const WIDEST_HUB = 200;
 
 /** @param {GraphEdge} edge */
 const labelWidth = (edge) => (edge.label ? textWidth(edge.label, EDGE_FONT_SIZE) + 6 : 0);
@@ -86,66 +82,6 @@ function arrange(graph) {
     const places = new Map(graph.nodes.map(({ id }) => [id, placeAt(layout.node(id))]));
     return { places, routes: shaping.map((oriented) => routeOf(oriented, places)) };
   };
-}
-
-/** @param {Route} route */
-const portWidth = (route) => arrowSize(route.edge) + 12;
-
-/** Makes a box wide enough for the routes that meet it, within reason. @param {PlacedNode} node @param {Route[]} routes */
-function widen(node, routes) {
-  const needed = (/** @type {"upper" | "lower"} */ end) => sumOf(routes.filter((route) => route[end] === node.id), portWidth) + CORNERS;
-  if (node.shape === "box") node.width = Math.max(node.width, Math.min(Math.max(needed("upper"), needed("lower")), WIDEST_HUB));
-}
-
-/**
- * Spreads the routes that meet one side of a node along it, each as near to where it is going as there is room.
- * @param {PlacedNode} node @param {Route[]} routes @param {boolean} leaving at the bottom
- */
-function attach(node, routes, leaving) {
-  const heading = (/** @type {Route} */ { places }) => places[leaving ? 1 : places.length - 2].x;
-  const room = node.shape === "circle" || node.shape === "diamond" ? node.width * 0.6 : node.width - Math.min(node.width / 4, CORNERS);
-  const squeeze = Math.min(room / sumOf(routes, portWidth), 1);
-  const slot = (/** @type {Route} */ route) => portWidth(route) * squeeze;
-  let left = node.x - room / 2;
-  let needed = sumOf(routes, slot);
-  for (const route of routes.sort((a, b) => heading(a) - heading(b))) {
-    const aim = leaving || route.places.length > 2 ? heading(route) : route.xs[0];
-    left = clamp((leaving && route.places.length === 2 ? (aim + node.x) / 2 : aim) - slot(route) / 2, left, node.x + room / 2 - needed);
-    route.xs[leaving ? 0 : route.xs.length - 1] = left + slot(route) / 2;
-    left += slot(route);
-    needed -= slot(route);
-  }
-}
-
-/** Leaves more room below a layer the further its edges run sideways. @param {Place[][]} layers @param {Route[]} routes @param {Style} style */
-function stack(layers, routes, style) {
-  const shifts = groupBy(
-    routes.flatMap(({ places, xs }) => xs.slice(1).map((x, i) => ({ layer: places[i].layer, shift: Math.abs(x - xs[i]) }))),
-    ({ layer }) => layer);
-  let top = 0;
-  return layers.map((places, layer) => {
-    const band = { top, bottom: top + maxOf(places, (place) => place.node?.height ?? 0) };
-    const sideways = sumOf(shifts.get(layer) ?? [], ({ shift }) => shift);
-    top = band.bottom + style.gap + Math.min((style.compact ? 0.8 : 1) * Math.sqrt(Math.max(sideways - 60, 0)), 90);
-    return band;
-  });
-}
-
-/** Straight through the layers, with an S between them. @param {Route} route @param {Band[]} bands @returns {PlacedEdge} */
-function curve({ edge, upper, places, xs }, bands) {
-  /** @param {number} i @param {number} side @returns {Point} */
-  const end = (i, side) => {
-    const node = /** @type {PlacedNode} */ (places[i].node);
-    const point = { x: xs[i], y: node.y + (side * node.height) / 2 };
-    return node.shape === "circle" || node.shape === "diamond" ? border(node, point) : point;
-  };
-  const bends = xs.slice(1).flatMap((x, i) => {
-    const [from, to] = [bands[places[i].layer].bottom, bands[places[i + 1].layer].top];
-    const lead = Math.max((to - from) * 0.3, 10);
-    return [{ x: xs[i], y: from + lead }, { x, y: to - lead }];
-  });
-  const points = [end(0, 1), ...bends, end(xs.length - 1, -1)];
-  return { ...edge, points: upper === edge.source ? points : points.reverse() };
 }
 
 /** Places the arranged nodes, and the edges that have a route. @param {Graph} graph @param {Arrangement} arrangement @param {Style} style */

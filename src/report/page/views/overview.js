@@ -9,7 +9,7 @@ import { busiestActivities, report, sizeOf } from "page/report.js";
 import { table } from "page/table.js";
 
 const HISTOGRAM_BARS = 40;
-const TIMELINE_BARS = 130;
+const TIMELINE_BARS = 200;
 const ROUND_SECONDS = [
   ...[1e-3, 0.01, 0.1, 1, 2, 5, 10, 30],
   ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60),
@@ -37,12 +37,15 @@ function durationCard() {
   const ticks = values.map((_, i) => (i ? duration(i * width) : "0") + (i === HISTOGRAM_BARS ? " +" : ""));
   return card("Case duration",
     columnChart("Cases by duration", labels, [{ name: "Cases", values, colour: BLUE }], ticks),
-    note(`From ${duration(min)} to ${duration(max)}; 95% of cases take at most ${duration(p95)}. A case within 2% of a bar's edge may be in its neighbour.`));
+    note(`From ${duration(min)} to ${duration(max)}; 95% of cases take at most ${duration(p95)}. `,
+      values.length > HISTOGRAM_BARS && `The last bar has all that take ${labels.at(-1)}. `,
+      "A case within 2% of a bar's edge may be in its neighbour."));
 }
 
 function timelineCards() {
   const bins = report.timeline.rows;
-  const merged = Math.ceil(bins.length / TIMELINE_BARS);
+  // Whole weeks, because weekends would make any other period jagged.
+  const merged = bins.length > TIMELINE_BARS ? 7 : 1;
   const seconds = report.timelineWidth * merged;
   const periods = Array.from({ length: Math.ceil(bins.length / merged) }, (_, i) => bins.slice(i * merged, (i + 1) * merged));
   const labels = periods.map((_, i) => date(report.timelineOrigin + i * seconds * 1000));
