@@ -1,5 +1,4 @@
 /* casemill check */
-#include "base/notify.h"
 #include "count/variant_log.h"
 #include "jobs/check_model.h"
 #include "jobs/folder.h"
@@ -63,11 +62,9 @@ static bool write_results(check *c, cm_error *err)
 static bool tell_summary(check *c, cm_error *err)
 {
     cm_buffer text = {0};
-    if (c->job->team.rank == 0 && cm_conformance_summary(&c->result, &text, err) &&
-        cm_closing_directions(c->job->options, &text, err))
-        cm_notify_result(&c->job->observer, text.bytes);
-    cm_buffer_free(&text);
-    return cm_team_agree(&c->job->team, err);
+    if (c->job->team.rank == 0)
+        cm_conformance_summary(&c->result, &text, err);
+    return cm_folder_tell(c->job, &text, err);
 }
 
 bool cm_job_check(cm_job *job, cm_error *err)

@@ -42,3 +42,14 @@ bool cm_folder_commit(cm_job *job, cm_output *output, cm_error *err)
         cm_output_commit(output, &job->observer, err);
     return cm_team_agree(&job->team, err);
 }
+
+bool cm_folder_tell(cm_job *job, cm_buffer *summary, cm_error *err)
+{
+    const char *folder = job->options->output, *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    if (job->team.rank == 0 && cm_ok(err) && cm_buffer_print(summary, err, "Results:       %s", folder) &&
+        (!cm_report_available() || cm_buffer_print(summary, err, "; open %s%sreport.html", folder, slash)) &&
+        cm_buffer_print(summary, err, "\n"))
+        cm_notify_result(&job->observer, summary->bytes);
+    cm_buffer_free(summary);
+    return cm_team_agree(&job->team, err);
+}

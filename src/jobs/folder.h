@@ -1,6 +1,7 @@
 /* The folder of results that a job leaves. Rank 0 holds the cm_output; on other ranks it stays zeroed. */
 #pragma once
 
+#include "base/buffer.h"
 #include "count/findings.h"
 #include "jobs/job.h"
 #include "write/output.h"
@@ -17,3 +18,6 @@ bool cm_folder_add_report(cm_job *job, cm_output *output, const cm_findings *fin
 
 /* Collective, and may be entered with an error: adds metrics.json and puts the folder in its place. */
 bool cm_folder_commit(cm_job *job, cm_output *output, cm_error *err);
+
+/* Collective. Tells rank 0's `summary` with a last line on where the results are, and frees it. */
+bool cm_folder_tell(cm_job *job, cm_buffer *summary, cm_error *err);

@@ -1,5 +1,4 @@
 /* casemill mine */
-#include "base/notify.h"
 #include "jobs/folder.h"
 #include "jobs/jobs.h"
 #include "jobs/mined.h"
@@ -25,10 +24,9 @@ static bool write_results(cm_job *job, const cm_findings *findings, cm_network_t
 static bool tell_summary(cm_job *job, const cm_findings *findings, cm_error *err)
 {
     cm_buffer text = {0};
-    if (job->team.rank == 0 && cm_closing_summary(findings, &text, err))
-        cm_notify_result(&job->observer, text.bytes);
-    cm_buffer_free(&text);
-    return cm_team_agree(&job->team, err);
+    if (job->team.rank == 0)
+        cm_closing_summary(findings, &text, err);
+    return cm_folder_tell(job, &text, err);
 }
 
 bool cm_job_mine(cm_job *job, cm_error *err)

@@ -95,13 +95,5 @@ bool cm_closing_summary(const cm_findings *findings, cm_buffer *text, cm_error *
     add_longest_wait(text, totals, err);
     add_rows(text, &findings->rows, err);
     add_quality(text, totals, err);
-    return cm_closing_directions(findings->options, text, err);
-}
-
-bool cm_closing_directions(const cm_options *options, cm_buffer *text, cm_error *err)
-{
-    const char *folder = options->output;
-    cm_buffer_print(text, err, "Results:       %s; open %s%sreport.html\n", folder, folder,
-                    folder[strlen(folder) - 1] == '/' ? "" : "/");
     return cm_ok(err);
 }

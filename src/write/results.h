@@ -20,6 +20,3 @@ bool cm_write_metrics(cm_output *output, const cm_metrics *metrics, const cm_opt
 
 /* Appends the lines that `mine` ends with, and a NUL that the length does not count. */
 bool cm_closing_summary(const cm_findings *findings, cm_buffer *text, cm_error *err);
-
-/* Appends the last of those lines, which says where the results are. */
-bool cm_closing_directions(const cm_options *options, cm_buffer *text, cm_error *err);

@@ -37,9 +37,12 @@ function cellsOf({ x, y, width, height }) {
   return cells;
 }
 
+/** @param {PlacedEdge} edge */
+const sizeOf = (edge) => ({ width: textWidth(edge.label ?? "", EDGE_FONT_SIZE), height: EDGE_FONT_SIZE - 2 });
+
 /** On either side of the line, the best first. @param {PlacedEdge} edge @param {Point[]} line @returns {Box[]} */
 function candidates(edge, line) {
-  const size = { width: textWidth(edge.label ?? "", EDGE_FONT_SIZE), height: EDGE_FONT_SIZE - 2 };
+  const size = sizeOf(edge);
   return PLACES.flatMap((place) => {
     const at = Math.min(Math.floor(place * line.length), line.length - 2);
     const [from, to] = [line[at], line[at + 1]];
@@ -52,7 +55,8 @@ function candidates(edge, line) {
 
 /** Sets `labelAt` of the edges that find room, the heaviest first. @param {Scene} scene @param {PlacedEdge[]} edges of it */
 export function placeLabels(scene, edges) {
-  const lines = new Map(edges.map((edge) => [edge, samples(edge)]));
+  const loops = scene.edges.filter((edge) => edge.source === edge.target);
+  const lines = new Map([...edges, ...loops].map((edge) => [edge, samples(edge)]));
   /** @type {Map<number, number>} */
   const costs = new Map();
   /** @type {Map<number, PlacedEdge>} */
@@ -70,6 +74,7 @@ export function placeLabels(scene, edges) {
   /** @param {Box} box */
   const take = (box) => cellsOf(box).forEach((cell) => costs.set(cell, COST.taken));
   for (const node of scene.nodes) take({ ...node, width: node.width + 3 * CELL });
+  for (const loop of loops) if (loop.labelAt) take({ ...loop.labelAt, ...sizeOf(loop) });
 
   for (const edge of descending(edges, ({ weight = 1 }) => weight)) {
     const line = lines.get(edge) ?? [];

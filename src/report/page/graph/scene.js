@@ -44,7 +44,7 @@ import { maxOf } from "page/lists.js";
 
 export const NODE_FONT_SIZE = 14;
 export const FIGURE_FONT_SIZE = 12.5;
-export const FIGURE_OPACITY = 0.8;
+export const FIGURE_OPACITY = 0.9;
 export const EDGE_FONT_SIZE = 12.5;
 export const LINE_HEIGHT = 1.2;
 export const EDGE_WIDTH = 1.4;

@@ -4,7 +4,7 @@ import { counted } from "page/format.js";
 import { report } from "page/report.js";
 
 /** @param {unknown} value */
-const isSet = (value) => value !== null && value !== false && !(typeof value === "object" && !Object.keys(value ?? {}).length);
+const isSet = (value) => value !== undefined && value !== null && value !== false && !(typeof value === "object" && !Object.keys(value ?? {}).length);
 
 /** @param {unknown} value @returns {string | Node} */
 function show(value) {
@@ -25,13 +25,14 @@ function licences() {
 
 /** @param {HTMLElement} root */
 function draw(root) {
-  const unset = Object.keys(report.settings).filter((key) => !isSet(report.settings[key]));
+  const { read_as: readAs, ...options } = report.settings;
   const files = card("Input", show(report.files.rows.map((file) => file.name)),
-    report.files.omitted > 0 && note(`and ${counted(report.files.omitted, "other file")}`));
+    report.files.omitted > 0 && note(`and ${counted(report.files.omitted, "other file")}`),
+    isSet(readAs) && el("h4", {}, "Read as"), isSet(readAs) && show(readAs));
   root.append(
     heading("Settings", "All that affects this result, guesses included. The command line and the timings are in metrics.json."),
     columns(
-      card("Options in effect", settingsList(report.settings), unset.length > 0 && note(`Not used: ${unset.join(", ")}.`)),
+      card("Options in effect", settingsList(options)),
       stack(files,
         card("About this page", note(`Made by casemill ${report.version}. It loads nothing and sends nothing. It carries these libraries:`), ...licences()))));
 }
