@@ -20,6 +20,8 @@ __extension__ typedef unsigned __int128 cm_sum;
 #define CM_CLAMP(value, low, high) CM_MIN(CM_MAX(value, low), high)
 /* -1, 0 or 1, as qsort wants it. */
 #define CM_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+/* For the bodies of hot loops, and for templates that their callers' constants specialise. */
+#define CM_INLINE static inline __attribute__((always_inline))
 #define CM_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define CM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -6,8 +6,6 @@
 #include "log/time_layout.h"
 #include "log/zone.h"
 
-#define CM_KERNEL_STEP static inline __attribute__((always_inline))
-
 #define CM_TIME_GROUP 64
 #define CM_LAYOUTS 128
 #define CM_SHAPE_BITS 13
@@ -51,7 +49,7 @@ typedef struct {
     bool (*sum)(const cm_time_layout *layout, cm_time_window window, cm_time_sums *sums);
 } cm_time_steps;
 
-CM_KERNEL_STEP cm_time_window cm_window_of(const cm_text *cells, const cm_text *clocks, size_t i)
+CM_INLINE cm_time_window cm_window_of(const cm_text *cells, const cm_text *clocks, size_t i)
 {
     if (clocks) /* an empty clock need not point anywhere */
         return (cm_time_window){cells[i].bytes, clocks[i].length ? clocks[i].bytes : cells[i].bytes,
@@ -59,13 +57,13 @@ CM_KERNEL_STEP cm_time_window cm_window_of(const cm_text *cells, const cm_text *
     return (cm_time_window){cells[i].bytes, cells[i].bytes + CM_TIME_HALF, cells[i].length, 0};
 }
 
-CM_KERNEL_STEP const char *cm_window_at(cm_time_window window, size_t place)
+CM_INLINE const char *cm_window_at(cm_time_window window, size_t place)
 {
     return place < CM_TIME_HALF ? window.lower + place : window.upper + (place - CM_TIME_HALF);
 }
 
 /* A hash of the lengths and of where the digits are: 1/12/2024 and 12/1/2024 differ. */
-CM_KERNEL_STEP size_t cm_window_shape(cm_time_window window, uint32_t digits)
+CM_INLINE size_t cm_window_shape(cm_time_window window, uint32_t digits)
 {
     uint64_t used = ((UINT64_C(1) << window.length % 64) - 1) |
                     ((UINT64_C(1) << window.clock_length % 64) - 1) << CM_TIME_HALF;
@@ -74,8 +72,8 @@ CM_KERNEL_STEP size_t cm_window_shape(cm_time_window window, uint32_t digits)
 }
 
 /* Adds what the digits alone do not say. */
-CM_KERNEL_STEP bool cm_sums_complete(const cm_time_layout *layout, uint32_t traits, cm_time_window window,
-                                     cm_time_sums *sums)
+CM_INLINE bool cm_sums_complete(const cm_time_layout *layout, uint32_t traits, cm_time_window window,
+                                cm_time_sums *sums)
 {
     const uint32_t noon = 12 * CM_HOUR_SECONDS;
     if (traits & CM_LAYOUT_SHORT_YEAR)
@@ -91,8 +89,8 @@ CM_KERNEL_STEP bool cm_sums_complete(const cm_time_layout *layout, uint32_t trai
     return is_valid;
 }
 
-CM_KERNEL_STEP bool cm_sums_to_time(const cm_time_tables *tables, const cm_time_layout *layout,
-                                    uint32_t traits, cm_time_window window, cm_time_sums sums, cm_time *time)
+CM_INLINE bool cm_sums_to_time(const cm_time_tables *tables, const cm_time_layout *layout, uint32_t traits,
+                               cm_time_window window, cm_time_sums sums, cm_time *time)
 {
     if (traits & CM_LAYOUT_UNIX) {
         *time = (sums.month * INT64_C(1000000) + sums.clock) * CM_SECOND + sums.fraction;
@@ -120,16 +118,15 @@ CM_KERNEL_STEP bool cm_sums_to_time(const cm_time_tables *tables, const cm_time_
     return true;
 }
 
-CM_KERNEL_STEP bool cm_kernel_sum(cm_time_steps steps, const cm_time_layout *layout, cm_time_window window,
-                                  cm_time_sums *sums)
+CM_INLINE bool cm_kernel_sum(cm_time_steps steps, const cm_time_layout *layout, cm_time_window window,
+                             cm_time_sums *sums)
 {
     return CM_LIKELY(window.length == layout->length && window.clock_length == layout->clock_length &&
                      steps.sum(layout, window, sums));
 }
 
-CM_KERNEL_STEP bool cm_kernel_finish(const cm_time_tables *tables, const cm_time_layout *layout,
-                                     uint32_t traits, cm_time_sums sums, const cm_text *clocks,
-                                     cm_time_batch *batch, size_t i)
+CM_INLINE bool cm_kernel_finish(const cm_time_tables *tables, const cm_time_layout *layout, uint32_t traits,
+                                cm_time_sums sums, const cm_text *clocks, cm_time_batch *batch, size_t i)
 {
     if (CM_UNLIKELY(!cm_sums_to_time(tables, layout, traits, cm_window_of(batch->cells, clocks, i), sums,
                                      &batch->times[i])))
@@ -146,9 +143,9 @@ CM_KERNEL_STEP bool cm_kernel_finish(const cm_time_tables *tables, const cm_time
 
 /* Most columns have one layout throughout, and a copy of it can stay in registers. The sums of a group are
  * made before any is used, so that the scalar work does not wait for the vector work. */
-CM_KERNEL_STEP size_t cm_kernel_run_alike(cm_time_steps steps, const cm_time_tables *tables,
-                                          const cm_time_layout *layout, uint32_t traits,
-                                          const cm_text *clocks, cm_time_batch *batch, size_t i)
+CM_INLINE size_t cm_kernel_run_alike(cm_time_steps steps, const cm_time_tables *tables,
+                                     const cm_time_layout *layout, uint32_t traits, const cm_text *clocks,
+                                     cm_time_batch *batch, size_t i)
 {
     const cm_time_layout copy = *layout;
     cm_time_sums sums[CM_TIME_GROUP];
@@ -165,8 +162,8 @@ CM_KERNEL_STEP size_t cm_kernel_run_alike(cm_time_steps steps, const cm_time_tab
     return i;
 }
 
-CM_KERNEL_STEP size_t cm_kernel_run_cells(cm_time_steps steps, const cm_time_tables *tables,
-                                          const cm_text *clocks, cm_time_batch *batch, size_t first)
+CM_INLINE size_t cm_kernel_run_cells(cm_time_steps steps, const cm_time_tables *tables, const cm_text *clocks,
+                                     cm_time_batch *batch, size_t first)
 {
     for (size_t i = first; i < batch->count;) {
         cm_time_window window = cm_window_of(batch->cells, clocks, i);
@@ -196,8 +193,8 @@ CM_KERNEL_STEP size_t cm_kernel_run_cells(cm_time_steps steps, const cm_time_tab
     return batch->count;
 }
 
-CM_KERNEL_STEP size_t cm_kernel_run(cm_time_steps steps, const cm_time_tables *tables, cm_time_batch *batch,
-                                    size_t first)
+CM_INLINE size_t cm_kernel_run(cm_time_steps steps, const cm_time_tables *tables, cm_time_batch *batch,
+                               size_t first)
 {
     cm_time_batch own = *batch; /* which no store of a time can alias */
     size_t stop = own.clocks ? cm_kernel_run_cells(steps, tables, own.clocks, &own, first)

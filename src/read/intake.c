@@ -142,8 +142,8 @@ static bool encode_detail(cm_intake *intake, const cm_rows *rows, size_t row, cm
     return cm_detail_encode(&detail, &intake->detail, err);
 }
 
-static inline __attribute__((always_inline)) bool pack(cm_intake *intake, const cm_rows *rows,
-                                                       const uint64_t *heads, bool details, cm_error *err)
+CM_INLINE bool pack(cm_intake *intake, const cm_rows *rows, const uint64_t *heads, bool details,
+                    cm_error *err)
 {
     const cm_text *ids = intake->fields.cases;
     const cm_time *starts = intake->fields.starts, *ends = intake->fields.ends;

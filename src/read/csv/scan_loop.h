@@ -3,8 +3,6 @@
 
 #include "read/csv/scan.h"
 
-#define CM_INLINE static inline __attribute__((always_inline))
-
 /* A bit for each of 64 bytes. `low` marks the bytes up to the blank, `high` those above 127. */
 typedef struct {
     uint64_t delimiters, feeds, returns, quotes, low, high;
@@ -49,7 +47,8 @@ CM_INLINE uint64_t cm_scan_quotes(cm_scan_primitives use, cm_scan_block *block, 
 
 CM_INLINE void cm_scan_blanks(const cm_scan_block *block, cm_scan_state *state)
 {
-    uint64_t boundaries = block->delimiters | block->feeds | block->returns, blanks = block->low & ~boundaries;
+    uint64_t boundaries = block->delimiters | block->feeds | block->returns,
+             blanks = block->low & ~boundaries;
     state->blanks |= (blanks & cm_scan_after(boundaries, &state->boundary)) |
                      (boundaries & cm_scan_after(blanks, &state->blank));
 }
