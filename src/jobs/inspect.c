@@ -15,7 +15,7 @@
 #define MOST_FILES 32
 #define SAMPLE_BYTES (16 * CM_MIB)
 /* What a rank needs for any log: libraries, buffers and the exchange. */
-#define BASE_MEMORY (48.0 * CM_MIB)
+#define BASE_MEMORY (32.0 * CM_MIB)
 /* Pages that are partly filled, and the bucket being grouped. */
 #define MEMORY_PER_RECORD_BYTE 1.15
 
@@ -111,6 +111,22 @@ static void add_problem(json_t *problems, const cm_error *problem, const char *a
         json_array_append_new(problems, message_json(&whole));
 }
 
+/* Unnoticed, such a column would turn each start and each completion into an event. */
+static json_t *hints_json(const json_t *readings)
+{
+    json_t *hints = json_array();
+    for (size_t i = 0; i < json_array_size(readings); i++) {
+        const json_t *name = cm_preview_unused_lifecycle(json_array_get(readings, i));
+        if (name && json_array_size(hints) == 0)
+            json_array_append_new(
+                hints,
+                json_sprintf("column %s seems to hold lifecycle transitions; if it does, name it with "
+                             "--lifecycle-column",
+                             cm_show((cm_text){json_string_value(name), json_string_length(name)}).text));
+    }
+    return hints;
+}
+
 static json_t *problems_json(const inspector *in)
 {
     const cm_probe *probe = &in->probe;
@@ -190,6 +206,7 @@ static json_t *inspection_json(const inspector *in, cm_text command)
                                     : json_null()},
         {"day_order_from", message_json(day_first ? &probe->day_first : &probe->month_first)},
         {"problems", problems_json(in)},
+        {"hints", hints_json(in->readings)},
         {"command", cm_json_text(command)},
     };
     return cm_json_object(members, CM_COUNT_OF(members));

@@ -68,7 +68,8 @@ static void add_settings(cm_buffer *line, const cm_options *options, const cm_op
 {
     json_t *given = settings_of(options, err), *preset = settings_of(defaults, err), *value;
     const char *name;
-    json_object_foreach(given, name, value) if (!json_equal(value, json_object_get(preset, name)))
+    json_object_foreach(given, name, value) if (!json_equal(value, json_object_get(preset, name)) &&
+                                                strcmp(name, "json") != 0)
         add_setting(line, name, value, err);
     json_decref(given);
     json_decref(preset);

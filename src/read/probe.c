@@ -109,20 +109,29 @@ static void read_spot(prober *p, uint64_t begin, uint64_t length)
     p->seen = seen;
 }
 
+/* Adds what was seen to the estimate, as standing for this many bytes. */
+static void book(prober *p, uint64_t bytes)
+{
+    cm_amounts_add(&p->probe->estimate, &p->seen, p->seen_bytes ? (double)bytes / (double)p->seen_bytes : 1);
+    p->seen = (cm_amounts){0};
+    p->seen_bytes = 0;
+}
+
 static void read_sample(prober *p, uint64_t budget)
 {
     const cm_input_facts *facts = &p->source->input.facts;
-    bool scattered = facts->sliced && facts->decoded_size > budget;
-    uint64_t spot = budget / SPOTS, size = facts->sliced ? facts->decoded_size : facts->size;
-    cm_slice start = read_start(p, scattered ? spot : LONGER_LOOK * budget);
-    for (uint64_t i = 1; scattered && i < SPOTS; i++) {
-        uint64_t begin = (size - spot) / (SPOTS - 1) * i;
-        if (begin >= start.end)
-            read_spot(p, begin, spot);
-    }
+    uint64_t size = facts->sliced ? facts->decoded_size : facts->size;
+    bool scattered = facts->sliced && size > budget;
+    cm_slice start = read_start(p, scattered ? budget / SPOTS : LONGER_LOOK * budget);
     p->probe->partial |= !start.at_end;
-    cm_amounts_add(&p->probe->estimate, &p->seen,
-                   start.at_end || !p->seen_bytes ? 1 : (double)size / (double)p->seen_bytes);
+    /* The start may be mostly a header, so it stands for itself alone if the rest can be reached. */
+    book(p, start.at_end || scattered ? p->seen_bytes : size);
+    uint64_t rest = size - start.end, stride = rest / SPOTS, spot = CM_MIN(budget / SPOTS, stride);
+    if (!scattered || !spot)
+        return;
+    for (uint64_t i = 0; i < SPOTS; i++)
+        read_spot(p, start.end + i * stride + (stride - spot) / 2, spot);
+    book(p, rest);
 }
 
 bool cm_probe_file(cm_probe *probe, cm_source *source, const cm_layout *layout, bool settled,

@@ -8,7 +8,7 @@
 
 #define ROWS_SHOWN 3
 #define COLUMNS_SHOWN 200
-#define WIDEST_CELL 32
+#define WIDEST_CELL 34
 
 /* A line of the table stands for a column of the log, so that any number of them fits a terminal. */
 enum { POSITION, NAME, ROLES, FIRST_ROW, CELLS = FIRST_ROW + ROWS_SHOWN };
@@ -126,7 +126,8 @@ static void add_size(const json_t *inspection, cm_buffer *text, cm_error *err)
     bool paired = strcmp(string_in(inspection, "lifecycle"), "pair") == 0;
     cm_buffer_print(text, err, "\nEvents:     %s%s (--lifecycle %s)\n", paired ? "about " : about,
                     cm_show_count(count_in(inspection, "events")).text, string_in(inspection, "lifecycle"));
-    cm_buffer_print(text, err, "Memory:     about %s over all ranks, to mine without spilling\n",
+    cm_buffer_print(text, err,
+                    "Memory:     about %s to mine on one rank without spilling; more ranks share it\n",
                     cm_show_size(count_in(inspection, "memory_bytes")).text);
 }
 
@@ -144,6 +145,12 @@ static void add_times(const json_t *inspection, cm_buffer *text, cm_error *err)
                                                                 : "");
 }
 
+static void add_lines(const char *label, const json_t *lines, cm_buffer *text, cm_error *err)
+{
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        cm_buffer_print(text, err, "%-12s%s\n", label, json_string_value(json_array_get(lines, i)));
+}
+
 static int append_bytes(const char *bytes, size_t size, void *text)
 {
     return cm_buffer_append(text, bytes, size, &(cm_error){0}) ? 0 : -1;
@@ -155,14 +162,13 @@ bool cm_inspection_text(const json_t *inspection, bool as_json, cm_buffer *text,
         return cm_fail(err, "out of memory");
     if (as_json)
         return cm_buffer_print(text, err, "\n");
-    const json_t *readings = json_object_get(inspection, "readings"),
-                 *problems = json_object_get(inspection, "problems");
+    const json_t *readings = json_object_get(inspection, "readings");
     for (size_t i = 0; i < json_array_size(readings); i++)
         add_file(json_array_get(readings, i), text, err);
     add_size(inspection, text, err);
     add_times(inspection, text, err);
-    for (size_t i = 0; i < json_array_size(problems); i++)
-        cm_buffer_print(text, err, "Problem:    %s\n", json_string_value(json_array_get(problems, i)));
+    add_lines("Problem:", json_object_get(inspection, "problems"), text, err);
+    add_lines("Hint:", json_object_get(inspection, "hints"), text, err);
     cm_buffer_print(text, err, "\n%s\n", string_in(inspection, "command"));
     return cm_ok(err);
 }

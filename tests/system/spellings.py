@@ -2,9 +2,9 @@
 
 import csv
 import gzip
-import io
 import subprocess
 from datetime import timedelta, timezone
+from types import SimpleNamespace
 from xml.sax.saxutils import quoteattr
 from zoneinfo import ZoneInfo
 
@@ -60,13 +60,11 @@ def random_csv(draw, events, spell_time):
     for clutter in draw.choices([header, [""] * 6], k=draw.choice([0, 5])):
         rows.insert(draw.randrange(len(rows)), clutter)
     delimiter, end = draw.choice(",;\t|"), draw.choice(["\n", "\r\n", "\r"])
-    text = io.StringIO()
-    text.write(draw.choice(["", "", f"sep={delimiter}\n", f"Export of 21 January\nPlant 7{delimiter * 5}\n\n"]))
+    lines = [draw.choice(["", "", f"sep={delimiter}\n", f"Export of 21 January\nPlant 7{delimiter * 5}\n\n"])]
     quoting, padding = draw.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), [""] * draw.choice([0, 0, 2])
-    csv.writer(text, delimiter=delimiter, lineterminator=end, quoting=quoting).writerows(
-        [*(row[column] for column in order), *padding] for row in [header, *rows]
-    )
-    return text.getvalue()
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter, quoting=quoting)
+    writer.writerows([*(row[column] for column in order), *padding] for row in [header, *rows])
+    return lines[0] + "".join(line.removesuffix("\r\n") + end for line in lines[1:])
 
 
 def xes(events, encoding="UTF-8"):

@@ -62,8 +62,9 @@ def test_files_with_their_own_columns_keep_their_own_guesses(casemill):
 
 
 def test_columns_that_cannot_be_told_are_still_shown(casemill):
-    found = inspect(casemill, casemill.file("Ticket,Activity,When\n1,a,2024-01-20\n"))
-    assert found["readings"][0]["first_rows"] == [["1", "a", "2024-01-20"]]
+    found = inspect(casemill, casemill.file("Ticket,Activity,When,Phase\n1,a,2024-01-20,Start\n"))
+    assert found["readings"][0]["first_rows"] == [["1", "a", "2024-01-20", "Start"]]
+    assert '"Phase" seems to hold lifecycle transitions' in found["hints"][0]
     assert "--case" in found["problems"][0]
     assert "--case COL --activity Activity --time COL" in found["command"]
 
