@@ -29,6 +29,10 @@ static int should_stop(void *context)
 static void handle_signals(void)
 {
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = request_stop, .sa_flags = SA_RESTART}, NULL);
+    sigset_t stop;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGUSR1);
+    sigprocmask(SIG_UNBLOCK, &stop, NULL); /* a launcher's mask is inherited */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

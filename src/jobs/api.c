@@ -1,5 +1,6 @@
 #include "casemill/casemill.h"
 
+#include "jobs/checkpoint.h"
 #include "jobs/jobs.h"
 #include "options/check.h"
 
@@ -17,8 +18,10 @@ cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_obse
     if (!cm_options_check(options, err))
         return err->status;
     cm_job job;
-    if (cm_job_open(&job, communicator, options, observer ? observer : &deaf, err))
+    if (cm_job_open(&job, communicator, options, observer ? observer : &deaf, err) &&
+        cm_checkpoint_open(&job, err))
         commands[options->command](&job, err);
+    cm_checkpoint_close(&job, cm_ok(err));
     cm_job_close(&job);
     return err->status;
 }

@@ -20,9 +20,10 @@ typedef struct {
     cm_observer observer; /* on ranks other than 0, only `should_stop` is set */
     cm_team team;
     cm_scratch scratch;
-    bool scratch_is_memory; /* and the user has not been told */
-    size_t memory;          /* the budget, the same on every rank */
-    cm_metrics metrics;     /* filled in by the steps; the counts of rows are this rank's */
+    bool scratch_is_memory;           /* and the user has not been told */
+    size_t memory;                    /* the budget, the same on every rank */
+    struct cm_checkpoint *checkpoint; /* or NULL */
+    cm_metrics metrics;               /* filled in by the steps; the counts of rows are this rank's */
 } cm_job;
 
 /* Both collective. Close the job also after a failure. */

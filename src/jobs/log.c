@@ -3,6 +3,7 @@
 #include "base/notify.h"
 #include "base/number.h"
 #include "cases/assembler.h"
+#include "jobs/checkpoint.h"
 #include "jobs/reading.h"
 #include "options/settings.h"
 
@@ -107,6 +108,8 @@ bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
         cm_assemble(&assembler, log->buckets, bucket, err);
         done += cm_buckets_size(log->buckets, bucket);
         cm_notify_progress(&job->observer, "counting", done * job->team.size, total * job->team.size);
+        if (cm_checkpoint_stop_asked(job))
+            cm_checkpoint_stop(job, err);
     }
     cm_refinement counts = assembler.refiner.counts;
     cm_assembler_free(&assembler);

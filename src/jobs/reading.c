@@ -3,6 +3,7 @@
 #include "base/notify.h"
 #include "base/number.h"
 #include "exchange/balance.h"
+#include "jobs/stage.h"
 #include "jobs/tuning.h"
 
 /* Beside its bytes: its place in the dictionary, the numbering and the tally. */
@@ -11,16 +12,19 @@
 typedef struct {
     cm_log *log;
     cm_job *job;
+    cm_stage *stage;
     cm_shuffle shuffle;
     cm_intake *intake;
     cm_rounds rounds;
 } reading;
 
-static bool begin(reading *r, const cm_log_wishes *wishes, const char *evidence, cm_error *err)
+static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
 {
     cm_log *log = r->log;
     cm_job *job = r->job;
-    uint32_t count = cm_choose_buckets(job, &log->files);
+    uint32_t count = cm_stage_buckets(r->stage);
+    if (count == 0)
+        count = cm_choose_buckets(job, &log->files);
     uint64_t chunk = cm_choose_chunk(job, &log->files);
     job->metrics.buckets = count;
     job->metrics.chunk_bytes = chunk;
@@ -29,7 +33,7 @@ static bool begin(reading *r, const cm_log_wishes *wishes, const char *evidence,
     cm_intake_plan plan = {.options = job->options,
                            .survey = &log->survey,
                            .rules = log->time_rules,
-                           .evidence = evidence,
+                           .evidence = cm_ok(&r->stage->evidence) ? NULL : r->stage->evidence.message,
                            .positions = wishes->positions || !cm_files_arrive_in_order(&log->files),
                            .annotators = wishes->annotators,
                            .annotator_count = wishes->annotator_count,
@@ -62,6 +66,14 @@ static bool make_room_for_names(reading *r, cm_error *err)
     return cm_buckets_limit(r->log->buckets, room - CM_MIN(needed, room - room / 8), err);
 }
 
+static bool resume(reading *r, cm_error *err)
+{
+    if (!cm_stage_resume_names(r->stage, r->intake, &r->rounds, err))
+        return false;
+    make_room_for_names(r, err);
+    return cm_stage_resume_records(r->stage, err);
+}
+
 static bool read_rounds(reading *r, cm_error *err)
 {
     cm_job *job = r->job;
@@ -70,8 +82,10 @@ static bool read_rounds(reading *r, cm_error *err)
         if (job->scratch.spilled_bytes)
             cm_job_warn_of_scratch(job);
         cm_notify_progress(&job->observer, "reading", r->rounds.consumed, r->log->files.size);
+        if (!cm_stage_keep_up(r->stage, err))
+            return false;
     }
-    return cm_ok(err);
+    return cm_ok(err) && cm_stage_finish(r->stage, err);
 }
 
 static bool check_no_doubt_remains(reading *r, cm_error *err)
@@ -105,15 +119,18 @@ static bool finish(reading *r, cm_error *err)
            cm_balance(&r->shuffle, log->buckets, &metrics->moved_buckets, err);
 }
 
-static bool read_once(cm_log *log, const cm_log_wishes *wishes, const char *evidence, cm_error *err)
+static bool read_once(cm_log *log, const cm_log_wishes *wishes, cm_stage *stage, cm_error *err)
 {
-    reading r = {.log = log, .job = log->job};
+    reading r = {.log = log, .job = log->job, .stage = stage};
+    if (!cm_ok(&stage->evidence))
+        cm_notify(&log->job->observer, "dates have the %s first, as shown by %s",
+                  log->time_rules.day_order == CM_DAY_FIRST ? "day" : "month", stage->evidence.message);
     cm_log_drop_records(log);
     for (cm_name_kind kind = 0; kind < CM_NAME_KINDS; kind++) {
         cm_names_free(&log->names[kind]);
         log->names[kind].kind = kind;
     }
-    bool read = begin(&r, wishes, evidence, err) && read_rounds(&r, err) && finish(&r, err);
+    bool read = begin(&r, wishes, err) && resume(&r, err) && read_rounds(&r, err) && finish(&r, err);
     cm_rounds_free(&r.rounds);
     cm_intake_free(r.intake);
     cm_shuffle_free(&r.shuffle);
@@ -122,14 +139,15 @@ static bool read_once(cm_log *log, const cm_log_wishes *wishes, const char *evid
 
 bool cm_log_read(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
 {
-    if (read_once(log, wishes, NULL, err) ||
-        (err->status != CM_FOUND_DAY_FIRST && err->status != CM_FOUND_MONTH_FIRST))
-        return cm_ok(err);
-    cm_error evidence = *err;
-    bool day_first = evidence.status == CM_FOUND_DAY_FIRST;
-    cm_error_clear(err);
-    log->time_rules.day_order = day_first ? CM_DAY_FIRST : CM_MONTH_FIRST;
-    cm_notify(&log->job->observer, "dates have the %s first, as shown by %s", day_first ? "day" : "month",
-              evidence.message);
-    return read_once(log, wishes, evidence.message, err);
+    cm_stage stage = cm_stage_next(log);
+    if (!read_once(log, wishes, &stage, err) &&
+        (err->status == CM_FOUND_DAY_FIRST || err->status == CM_FOUND_MONTH_FIRST)) {
+        log->time_rules.day_order = err->status == CM_FOUND_DAY_FIRST ? CM_DAY_FIRST : CM_MONTH_FIRST;
+        cm_stage_restart(&stage);
+        stage.evidence = *err;
+        cm_error_clear(err);
+        read_once(log, wishes, &stage, err);
+    }
+    cm_stage_free(&stage);
+    return cm_ok(err);
 }

@@ -52,11 +52,11 @@ class Casemill:
     def log_of(self, spelled):
         return self.log(logs.spelled_events(spelled))
 
-    def start(self, *args, ranks=1, env=None, **popen):
-        """A process with its output piped. One rank runs without mpirun."""
+    def start(self, *args, ranks=1, env=None, through=(), **popen):
+        """A process with its output piped. One rank runs without mpirun. Each rank starts `through` a command."""
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(
-            [*launcher(ranks), PROGRAM, *map(str, args)],
+            [*launcher(ranks), *through, PROGRAM, *map(str, args)],
             env=os.environ | MPI_ENV | (env or {}),
             text=True,
             errors="replace",
