@@ -37,7 +37,7 @@ static bool add_report(check *c, cm_output *output, cm_error *err)
         c->model.net.transitions[t].uses = c->result.transitions[t].matched;
     cm_diagram diagram;
     json_t *sections = json_object();
-    bool added = cm_net_diagram(&c->model.net, &diagram, err) && cm_diagram_lay_out(&diagram, err) &&
+    bool added = cm_net_diagram(&c->model.net, &diagram, err) &&
                  cm_report_add_section(
                      sections, "conformance",
                      cm_conformance_section(&c->result, &diagram, basename(c->job->options->model)), err) &&

@@ -7,8 +7,10 @@
 #include "base/notify.h"
 #include "exchange/post.h"
 
-/* Enough for the hard searches to even out. */
-#define HAND 2048
+/* Large hands let the hard searches even out. They grow while rounds are short enough to show progress. */
+#define FIRST_HAND 32
+#define LARGEST_HAND 4096
+#define SHORT_ROUND_SECONDS 5
 
 typedef struct {
     cm_post post;
@@ -17,7 +19,7 @@ typedef struct {
     /* Rank 0 only */
     cm_conformance *result;
     size_t *deck;
-    size_t deck_size, deck_capacity, dealt;
+    size_t hand, deck_size, deck_capacity, dealt;
     uint64_t dealt_bytes;
 } dealer;
 
@@ -38,7 +40,7 @@ static void fill_deck(dealer *d, cm_error *err)
     const cm_variant_log *log = d->result->log;
     uint64_t limit = d->dealt_bytes + d->post.inbox_limit;
     d->deck_size = 0;
-    while (d->dealt < log->variant_count && d->deck_size < HAND * d->post.team->size &&
+    while (d->dealt < log->variant_count && d->deck_size < d->hand * d->post.team->size &&
            d->dealt_bytes <= limit && CM_RESERVE(d->deck, d->deck_capacity, d->deck_size + 1, err)) {
         d->dealt_bytes += bytes_of(&log->variants[d->dealt]);
         d->deck[d->deck_size++] = d->dealt++;
@@ -106,15 +108,21 @@ static bool play_round(dealer *d, bool *more, cm_error *err)
 bool cm_gather_verdicts(cm_workspace space, const cm_net *net, uint64_t max_states, cm_conformance *result,
                         const cm_observer *observer, cm_error *err)
 {
-    dealer d = {.result = space.team->rank == 0 ? result : NULL};
+    dealer d = {.result = space.team->rank == 0 ? result : NULL, .hand = FIRST_HAND};
     cm_post_init(&d.post, space.team, cm_workspace_round(space), err);
     cm_checker_open(&d.checker, net, max_states, space.memory, err);
     uint64_t all_bytes = 0;
     for (size_t v = 0; cm_ok(err) && d.result && v < result->log->variant_count; v++)
         all_bytes += bytes_of(&result->log->variants[v]);
     bool more = cm_team_agree(space.team, err);
-    while (more && play_round(&d, &more, err))
+    while (more) {
+        double began = cm_team_seconds(space.team);
+        if (!play_round(&d, &more, err))
+            break;
+        if (cm_team_seconds(space.team) - began < SHORT_ROUND_SECONDS)
+            d.hand = CM_MIN(2 * d.hand, LARGEST_HAND);
         cm_notify_progress(observer, "checking", d.dealt_bytes, all_bytes);
+    }
     cm_post_free(&d.post);
     cm_checker_free(&d.checker);
     cm_buffer_free(&d.verdicts);

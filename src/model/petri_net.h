@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     uint32_t label;          /* an id of the net's labels, or CM_SILENT */
     cm_arcs inputs, outputs; /* by place */
-    uint64_t uses;           /* how often the log fires it, where a miner knows that */
+    uint64_t uses;           /* how often the log fires it, where that is known */
 } cm_transition;
 
 typedef struct {

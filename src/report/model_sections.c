@@ -6,7 +6,7 @@
 #include "report/json.h"
 #include "report/strongest.h"
 
-#define DRAWN_FLOWS 2000
+#define DRAWN_FLOWS 600
 #define DEVIATING_ACTIVITIES 500
 #define DEVIATING_VARIANTS 40
 #define MOVES_OF_A_VARIANT 100
@@ -22,20 +22,14 @@ static json_t *element_json(const cm_element *element)
         [CM_ELEMENT_START] = "start",       [CM_ELEMENT_END] = "end",
         [CM_ELEMENT_TASK] = "task",         [CM_ELEMENT_EXCLUSIVE] = "exclusive",
         [CM_ELEMENT_PARALLEL] = "parallel", [CM_ELEMENT_INCLUSIVE] = "inclusive"};
-    return json_pack("{ss so sI sI sI sI}", "kind", kinds[element->kind], "name",
-                     element->label.length ? cm_page_name_value(element->label) : json_string(""), "x",
-                     (json_int_t)element->middle.x, "y", (json_int_t)element->middle.y, "width",
-                     (json_int_t)element->width, "height", (json_int_t)element->height);
+    return json_pack("{ss so}", "kind", kinds[element->kind], "name",
+                     element->label.length ? cm_page_name_value(element->label) : json_string(""));
 }
 
 static json_t *flow_json(const cm_flow *flow)
 {
-    json_t *points = json_array();
-    for (size_t i = 0; i < flow->point_count; i++)
-        cm_json_append(&points,
-                       json_pack("[II]", (json_int_t)flow->points[i].x, (json_int_t)flow->points[i].y));
-    return json_pack("{si si so}", "source", (int)flow->source, "target", (int)flow->target, "points",
-                     points);
+    return json_pack("{si si so}", "source", (int)flow->source, "target", (int)flow->target, "weight",
+                     cm_json_count(flow->weight));
 }
 
 json_t *cm_diagram_section(const cm_diagram *diagram)

@@ -11,17 +11,20 @@ static uint32_t element_of_place(uint32_t place)
 
 static void draft_markings(const cm_net *net, cm_diagram *draft, cm_error *err)
 {
+    uint64_t heaviest = 0;
+    for (size_t t = 0; t < net->transition_count; t++)
+        heaviest = CM_MAX(heaviest, net->transitions[t].uses);
     for (size_t p = 0; p < net->place_count; p++)
         cm_diagram_add_gateway(draft, CM_ELEMENT_EXCLUSIVE, err);
     uint32_t fork = cm_diagram_add_gateway(draft, CM_ELEMENT_PARALLEL, err);
     uint32_t join = cm_diagram_add_gateway(draft, CM_ELEMENT_PARALLEL, err);
-    cm_diagram_connect(draft, CM_DIAGRAM_START, fork, UINT64_MAX, err);
-    cm_diagram_connect(draft, join, CM_DIAGRAM_END, UINT64_MAX, err);
+    cm_diagram_connect(draft, CM_DIAGRAM_START, fork, heaviest, err);
+    cm_diagram_connect(draft, join, CM_DIAGRAM_END, heaviest, err);
     for (uint32_t p = 0; p < net->place_count; p++) {
         if (net->places[p].initial)
-            cm_diagram_connect(draft, fork, element_of_place(p), UINT64_MAX, err);
+            cm_diagram_connect(draft, fork, element_of_place(p), heaviest, err);
         if (net->places[p].final)
-            cm_diagram_connect(draft, element_of_place(p), join, UINT64_MAX, err);
+            cm_diagram_connect(draft, element_of_place(p), join, heaviest, err);
     }
 }
 

@@ -18,10 +18,10 @@ import { logName, report } from "page/report.js";
 /** @type {{view: View}[]} */
 const modules = await Promise.all([
   import("page/views/overview.js"),
-  import("page/views/conformance.js"),
   import("page/views/map.js"),
   import("page/views/dependency.js"),
   import("page/views/model.js"),
+  import("page/views/conformance.js"),
   import("page/views/bottlenecks.js"),
   import("page/views/variants.js"),
   import("page/views/people.js"),

@@ -23,6 +23,7 @@ import { maxOf } from "page/lists.js";
  * @property {number} [width]
  * @property {string} [colour]
  * @property {boolean} [dashed]
+ * @property {boolean} [undirected] it has no arrowhead
  *
  * @typedef {{nodes: GraphNode[], edges: GraphEdge[]}} Graph
  *
@@ -137,7 +138,7 @@ export function arc(from, to) {
 }
 
 /** The length of an edge's arrowhead. @param {GraphEdge} edge */
-export const arrowSize = (edge) => 5.5 + 1.1 * (edge.width ?? EDGE_WIDTH);
+export const arrowSize = (edge) => (edge.undirected ? 0 : 5.5 + 1.1 * (edge.width ?? EDGE_WIDTH));
 
 /** The rectangle around everything. @param {Scene} scene */
 export function boundsOf(scene) {

@@ -3,7 +3,7 @@ import { BLUE, ORANGE, TIME } from "page/colours.js";
 import { card, el, facts, fill, heading, note, tiles } from "page/dom.js";
 import { count, counted, percent, shortCount, shorten } from "page/format.js";
 import { GraphCanvas, stage } from "page/graph/canvas.js";
-import { LEGEND, meaningOf, sceneOf, tasksOf, titleOf, tooLarge } from "page/graph/diagram.js";
+import { LEGEND, graphOf, meaningOf, tasksOf, titleOf, tooLarge } from "page/graph/diagram.js";
 import { descending, maxOf } from "page/lists.js";
 import { report } from "page/report.js";
 import { table } from "page/table.js";
@@ -75,13 +75,13 @@ function drawModel(root) {
     onChoose: (id) => fill(details, ...detailsOf(id)),
   });
   const most = maxOf(result.uses, deviationsOf);
-  const scene = sceneOf(result.diagram, (_, index) => {
+  const graph = graphOf(result.diagram, (element, index) => {
     const use = result.uses[index];
     const figure = [use.skipped && `−${shortCount(use.skipped)}`, use.inserted && `+${shortCount(use.inserted)}`].filter(Boolean).join("  ");
-    return figure ? { figure, fill: TIME.node(0.15 + (0.85 * deviationsOf(use)) / most) } : {};
+    return figure && element.kind === "task" ? { figure, fill: TIME.node(0.15 + (0.85 * deviationsOf(use)) / most) } : {};
   });
   root.append(stage(canvas, el("h2", {}, "Where cases deviate"), facts(["Inserted at the start", count(result.uses[0].inserted)]), details));
-  canvas.show(scene, () => scene);
+  canvas.show(graph);
 }
 
 const activityCard = () =>

@@ -4,7 +4,7 @@ import { choice } from "page/controls.js";
 import { el, facts, fill, note } from "page/dom.js";
 import { count, shortCount } from "page/format.js";
 import { GraphCanvas, stage } from "page/graph/canvas.js";
-import { LEGEND, meaningOf, sceneOf, tasksOf, titleOf, tooLarge } from "page/graph/diagram.js";
+import { LEGEND, graphOf, meaningOf, tasksOf, titleOf, tooLarge } from "page/graph/diagram.js";
 import { nodeFacts } from "page/graph/process.js";
 import { busiestActivities, report, sizeOf } from "page/report.js";
 
@@ -42,10 +42,9 @@ function draw(root) {
 
   function update() {
     const { key, remark, diagram } = miner.value();
-    const scene = sceneOf(diagram, markOf);
     const tasks = (canvas.options.findable = tasksOf(diagram));
     canvas.chosen = undefined;
-    canvas.show(scene, () => scene);
+    canvas.show(graphOf(diagram, markOf));
     fill(status,
       tasks.length ? facts(["Activities", `${count(tasks.length)} of ${count(sizeOf(report.activities))}`]) : tooLarge(diagram),
       note(remark),

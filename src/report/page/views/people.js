@@ -10,6 +10,7 @@ import { ring } from "page/graph/ring.js";
 import { descending, sumOf } from "page/lists.js";
 import { activityName, boundaryLinks, linkId, report, resourceName, resources, sizeOf, strongestFirst } from "page/report.js";
 import { table } from "page/table.js";
+import { drawNetworks } from "page/views/networks.js";
 
 /** @import {Link, Radar, Table, Totals} from "page/report.js" */
 /** @import {Graph, GraphEdge} from "page/graph/scene.js" */
@@ -171,6 +172,7 @@ function draw(root) {
     el("section", { class: "card has-search", "aria-label": "One resource" }, search("Find a resource", () => busiest, choose), profile),
     columns(workload(), roster(choose)));
   drawProfile(profile, busiest[0]);
+  drawNetworks(root);
 }
 
 /** @type {import("page/main.js").View} */
