@@ -7,16 +7,19 @@
 /* The variants, and the sublogs or the alignments that are made from them. */
 #define WORKING_COPIES 4
 
-bool cm_variants_load(const cm_totals *totals, size_t memory, cm_loaded_variants *loaded, cm_error *err)
+bool cm_variants_load(const cm_totals *totals, size_t memory, size_t overhead, cm_loaded_variants *loaded,
+                      cm_error *err)
 {
     *loaded = (cm_loaded_variants){0};
     uint64_t size = cm_spool_size(&totals->variants), count = totals->variant_count;
-    if (size * WORKING_COPIES > memory)
+    uint64_t needed = size * WORKING_COPIES + overhead;
+    if (needed > memory)
         return cm_fail(
             err,
-            "work on the log's %s variants needs about %s more on the first rank than --memory leaves; "
-            "raise that, or keep the frequent ones with --top-variants",
-            cm_show_count(count).text, cm_show_size(size * WORKING_COPIES - memory).text);
+            "the first rank cannot work on the log's %s variants of %s activities within --memory; give it "
+            "%.1f times as much, or keep the frequent variants with --top-variants",
+            cm_show_count(count).text, cm_show_count(totals->activities.count).text,
+            (double)needed / (double)memory + 0.05);
     loaded->variants = cm_allocate(count, sizeof *loaded->variants, err);
     loaded->steps = cm_allocate(size - count * sizeof(cm_variant_totals), 1, err);
     loaded->view =

@@ -11,7 +11,8 @@ typedef struct {
     uint32_t *steps;
 } cm_loaded_variants;
 
-/* The totals must hold every variant. Refuses if `memory` is too little for them and for the work on them.
- * Free the result even on failure. */
-bool cm_variants_load(const cm_totals *totals, size_t memory, cm_loaded_variants *loaded, cm_error *err);
+/* The totals must hold every variant. Refuses if `memory` is too little for them and for the work on them,
+ * which takes `overhead` bytes however few they are. Free the result even on failure. */
+bool cm_variants_load(const cm_totals *totals, size_t memory, size_t overhead, cm_loaded_variants *loaded,
+                      cm_error *err);
 void cm_variants_free(cm_loaded_variants *loaded);

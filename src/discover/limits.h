@@ -5,6 +5,9 @@
 
 #define CM_MAX_MINED_ACTIVITIES 2000
 
+/* What the hungrier miner takes for each pair of activities. */
+#define CM_MINER_BYTES_PER_PAIR 44
+
 static inline bool cm_check_minable(size_t activities, cm_error *err)
 {
     return activities <= CM_MAX_MINED_ACTIVITIES ||

@@ -23,7 +23,7 @@ static bool check_variants(check *c, cm_error *err)
     cm_job *job = c->job;
     cm_workspace space = cm_job_space(job, CM_SHARE_MODELS);
     cm_team_enter(&job->team, CM_PHASE_MODELLING);
-    if (job->team.rank == 0 && cm_variants_load(&c->mined.totals, space.memory, &c->variants, err))
+    if (job->team.rank == 0 && cm_variants_load(&c->mined.totals, space.memory, 0, &c->variants, err))
         cm_conformance_open(&c->result, &c->model.net, c->model.survey, &c->variants.view, err);
     if (cm_gather_verdicts(space, &c->model.net, job->options->max_states, &c->result, &job->observer, err) &&
         job->team.rank == 0 && cm_conformance_finish(&c->result, err))

@@ -14,7 +14,8 @@ static bool survey(cm_job *job, cm_check_model *model, cm_error *err)
         cm_notify(
             &job->observer,
             "warning: %s is unbounded: repeated activities can pile up tokens; the alignments found are "
-            "optimal, but searches may be slow or pass --max-states",
+            "optimal, but if they take too long, lower --max-states, keep fewer variants with "
+            "--top-variants, or use a model from --miner inductive",
             options->model);
     return true;
 }

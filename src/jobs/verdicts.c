@@ -8,7 +8,7 @@
 #include "exchange/post.h"
 
 /* Large hands let the hard searches even out. They grow while rounds are short enough to show progress. */
-#define FIRST_HAND 32
+#define FIRST_HAND 4
 #define LARGEST_HAND 4096
 #define SHORT_ROUND_SECONDS 5
 

@@ -97,7 +97,7 @@ const activityCard = () =>
 /** @param {Alignment} alignment */
 function trace({ moves, length }) {
   const chips = moves.map(([kind, name]) => el("li", { class: kind, title: `${name}: ${kind}` }, SIGNS[kind] + shorten(name, 34)));
-  return el("div", { class: "trace" }, el("ol", {}, ...chips, length > moves.length && el("li", {}, `and ${count(length - moves.length)} more`)));
+  return el("div", { class: "trace" }, el("ol", { class: "steps" }, ...chips, length > moves.length && el("li", {}, `and ${count(length - moves.length)} more`)));
 }
 
 const variantCard = () =>
