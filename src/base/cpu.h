@@ -9,8 +9,11 @@ typedef enum { CM_KERNEL_PORTABLE, CM_KERNEL_AVX2, CM_KERNEL_AVX512 } cm_kernel;
 #define CM_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt,pclmul")))
 #define CM_TARGET_AVX512 \
     __attribute__((target("avx2,bmi,bmi2,popcnt,pclmul,avx512f,avx512bw,avx512vl,avx512vbmi2")))
+/* Compiles plain code for wider vectors too. The loader picks one. */
+#define CM_CLONED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define CM_HAVE_X86_KERNELS 0
+#define CM_CLONED
 #endif
 
 /* The best one, or a lower one if the environment variable CASEMILL_KERNEL names it. Each kernel's processors

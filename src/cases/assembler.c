@@ -50,7 +50,7 @@ static bool deliver_plain_cases(cm_assembler *assembler, cm_text records, cm_err
          group++) {
         cm_event *first = events + group->next - group->size;
         cm_events_sort(first, group->size, events + count);
-        cm_case whole = {cm_group_id(group, records), first, NULL, group->size, true, true};
+        cm_case whole = {cm_id_at(group->id, records), first, NULL, group->size, true, true};
         if (!assembler->sink.take(assembler->sink.context, &whole, err))
             return false;
     }
@@ -73,7 +73,7 @@ static bool deliver_refined_cases(cm_assembler *assembler, cm_text records, cm_e
             cm_record_read(records.bytes + offsets[i], &record);
             fine = cm_refiner_add(&assembler->refiner, &record, err);
         }
-        if (!fine || !cm_refiner_finish(&assembler->refiner, cm_group_id(group, records), err))
+        if (!fine || !cm_refiner_finish(&assembler->refiner, cm_id_at(group->id, records), err))
             return false;
     }
     return true;

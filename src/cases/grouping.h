@@ -3,13 +3,18 @@
 
 #include "log/record.h"
 
-/* Its arrays take at most this many bytes for each byte of records, and so do the events made from them. */
+/* Its arrays take at most this many bytes for each byte of records, with the events made from them. */
 #define CM_GROUPING_GROWTH 8
 
+/* Where a case id stands among the records. */
 typedef struct {
-    uint32_t id_offset, id_length;
-    uint32_t next; /* its next free place, if the records were laid out case by case */
+    uint32_t offset, length;
+} cm_id_place;
+
+typedef struct {
+    cm_id_place id;
     uint32_t size;
+    uint32_t next; /* its next free place, if the records were laid out case by case */
 } cm_group;
 
 typedef struct {
@@ -22,15 +27,16 @@ typedef struct {
     cm_group *groups;
     size_t record_count, group_count;
 
+    struct cm_record_run *runs;
     uint32_t *slots;
-    size_t record_capacity, group_capacity, slot_capacity;
+    size_t record_capacity, group_capacity, run_capacity, slot_capacity;
 } cm_grouping;
 
 /* `records` are padded, whole, and less than 4 GiB. */
 bool cm_grouping_find(cm_grouping *grouping, cm_text records, cm_error *err);
 void cm_grouping_free(cm_grouping *grouping);
 
-static inline cm_text cm_group_id(const cm_group *group, cm_text records)
+static inline cm_text cm_id_at(cm_id_place id, cm_text records)
 {
-    return (cm_text){records.bytes + group->id_offset, group->id_length};
+    return (cm_text){records.bytes + id.offset, id.length};
 }

@@ -2,14 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "base/number.h"
 #include "exchange/collect.h"
-
-/* So few hints are taken that two names rarely compete for one. */
-#define HINTS_PER_NAME 16
-#define LEAST_HINTS ((size_t)1 << 12)
-#define MOST_HINTS ((size_t)1 << 18)
 
 static bool check_limit(const cm_names *names, cm_error *err)
 {
@@ -21,58 +15,44 @@ static bool check_limit(const cm_names *names, cm_error *err)
                    cm_show_count(limit).text, plural[names->kind], option[names->kind]);
 }
 
-static bool fit_hints(cm_names *names, cm_error *err)
+static uint32_t number_uncached(cm_names *names, cm_text name, cm_error *err)
 {
-    size_t count = cm_power_of_two_at_least(names->dictionary.count * HINTS_PER_NAME);
-    count = CM_CLAMP(count, LEAST_HINTS, MOST_HINTS);
-    if (count <= names->hint_count)
-        return true;
-    free(names->hints);
-    names->hints = cm_allocate(count, sizeof *names->hints, err);
-    names->hint_count = names->hints ? count : 0;
-    return names->hints != NULL;
-}
-
-static bool bears(const cm_dictionary *dictionary, uint32_t id, cm_text name)
-{
-    return id < dictionary->count && cm_padded_equal(name, cm_dictionary_text(dictionary, id));
-}
-
-/* The hint beside a name's own keeps the name that it displaced. */
-static uint32_t number_without_hint(cm_names *names, cm_text name, size_t hint, cm_error *err)
-{
-    if (bears(&names->dictionary, names->hints[hint ^ 1], name))
-        return names->hints[hint ^ 1];
-    if (!cm_padded_is_utf8(name))
-        return CM_NO_ID;
-    uint32_t id = cm_dictionary_add(&names->dictionary, name, err);
+    uint32_t id = cm_name_cache_find_displaced(&names->cache, name);
+    if (id != CM_NO_ID || !cm_padded_is_utf8(name))
+        return id;
+    id = cm_dictionary_add(&names->dictionary, name, err);
     if (id == CM_NO_ID || !check_limit(names, err))
         return CM_NO_ID;
-    if (names->hints[hint])
-        names->hints[hint ^ 1] = names->hints[hint];
-    return names->hints[hint] = id;
+    cm_name_cache_put(&names->cache, name, id);
+    return id;
 }
 
 bool cm_names_number(cm_names *names, const cm_text *cells, size_t count, uint64_t *restrict heads,
                      cm_error *err)
 {
-    if (!fit_hints(names, err))
+    uint32_t ids[CM_BATCH_ROWS];
+    if (!cm_name_cache_fit(&names->cache, names->dictionary.count, err))
         return false;
-    const size_t mask = names->hint_count - 1;
-    const unsigned shift = cm_name_shift(names->kind);
-    for (size_t row = 0; row < count; row++) {
-        size_t hint = cm_padded_hash(cells[row]) & mask;
-        uint32_t id = names->hints[hint];
-        if (CM_UNLIKELY(!bears(&names->dictionary, id, cells[row])) &&
-            (id = number_without_hint(names, cells[row], hint, err)) == CM_NO_ID)
+    bool all_found = cm_name_cache_find(&names->cache, cells, count, ids);
+    for (size_t row = 0; !all_found && row < count; row++)
+        if (CM_UNLIKELY(ids[row] == CM_NO_ID) &&
+            (ids[row] = number_uncached(names, cells[row], err)) == CM_NO_ID)
             return false;
-        heads[row] |= (uint64_t)id << shift;
-    }
+    const unsigned shift = cm_name_shift(names->kind);
+    for (size_t row = 0; row < count; row++)
+        heads[row] |= (uint64_t)ids[row] << shift;
     return true;
+}
+
+static void uncache_unshared(cm_names *names)
+{
+    for (size_t id = names->shared; id < names->dictionary.count; id++)
+        cm_name_cache_remove(&names->cache, cm_dictionary_text(&names->dictionary, id));
 }
 
 void cm_names_forget(cm_names *names)
 {
+    uncache_unshared(names);
     cm_dictionary_truncate(&names->dictionary, names->shared);
 }
 
@@ -92,6 +72,7 @@ bool cm_names_share(cm_names *names, const cm_team *team, cm_buffer *lanes, size
 {
     size_t own = names->dictionary.count - names->shared, kept = 0;
     uint32_t *new_ids = NULL;
+    uncache_unshared(names);
     bool shared =
         cm_collect_names(team, &names->dictionary, names->shared, &new_ids, err) && check_limit(names, err);
     while (shared && kept < own && new_ids[kept] == names->shared + kept)
@@ -106,6 +87,6 @@ bool cm_names_share(cm_names *names, const cm_team *team, cm_buffer *lanes, size
 void cm_names_free(cm_names *names)
 {
     cm_dictionary_free(&names->dictionary);
-    free(names->hints);
+    cm_name_cache_free(&names->cache);
     *names = (cm_names){.kind = names->kind};
 }

@@ -7,17 +7,18 @@
 #include "base/dictionary.h"
 #include "exchange/team.h"
 #include "log/record.h"
+#include "read/name_cache.h"
 
 /* Zeroed but for its kind, it is empty. */
 typedef struct {
     cm_name_kind kind;
     cm_dictionary dictionary;
-    size_t shared;   /* the first entries, which all ranks have */
-    uint32_t *hints; /* by hash, an id that the name had when it was last seen; each is checked before use */
-    size_t hint_count;
+    size_t shared; /* the first entries, which all ranks have */
+    cm_name_cache cache;
 } cm_names;
 
-/* Adds the id of each padded cell to its record's head. It is false with no error if a new name is not UTF-8.
+/* Adds the id of each padded cell of a batch to its record's head. It is false with no error if a new name is
+ * not UTF-8.
  */
 bool cm_names_number(cm_names *names, const cm_text *cells, size_t count, uint64_t *heads, cm_error *err);
 

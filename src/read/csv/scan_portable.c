@@ -19,29 +19,25 @@ CM_INLINE uint64_t equal(uint64_t word, char byte)
     return at_most(word ^ EACH_BYTE(byte), 0);
 }
 
-CM_INLINE cm_scan_block classify(const char *bytes, char delimiter)
+CM_INLINE void classify(const char *bytes, char delimiter, cm_strip *strip, size_t word)
 {
-    cm_scan_block block = {0};
+    uint64_t delimiters = 0, feeds = 0, returns = 0, quotes = 0, low = 0;
     for (size_t at = 0; at < 64; at += 8) {
-        uint64_t word = cm_load64(bytes + at);
-        block.delimiters |= equal(word, delimiter) << at;
-        block.feeds |= equal(word, '\n') << at;
-        block.returns |= equal(word, '\r') << at;
-        block.quotes |= equal(word, '"') << at;
-        block.low |= at_most(word, ' ') << at;
-        block.high |= word & EACH_BYTE(0x80);
+        uint64_t eight = cm_load64(bytes + at);
+        delimiters |= equal(eight, delimiter) << at;
+        feeds |= equal(eight, '\n') << at;
+        returns |= equal(eight, '\r') << at;
+        quotes |= equal(eight, '"') << at;
+        low |= at_most(eight, ' ') << at;
     }
-    return block;
-}
-
-CM_INLINE uint64_t running_parity(uint64_t bits)
-{
-    for (unsigned distance = 1; distance < 64; distance *= 2)
-        bits ^= bits << distance;
-    return bits;
+    strip->delimiters[word] = delimiters;
+    strip->feeds[word] = feeds;
+    strip->returns[word] = returns;
+    strip->quotes[word] = quotes;
+    strip->low[word] = low;
 }
 
 void cm_scan_portable(cm_scan *scan, cm_text text, size_t line_ends)
 {
-    cm_scan_loop((cm_scan_primitives){classify, running_parity, cm_scan_list_bits}, scan, text, line_ends);
+    cm_scan_loop((cm_scan_primitives){classify, cm_scan_list_bits}, scan, text, line_ends);
 }

@@ -103,20 +103,31 @@ static bool needs_closer_look(const cm_csv_reader *reader, const table *records)
     return found;
 }
 
+/* Returns whether any cell starts with a quote, if `look`. */
+CM_INLINE bool cut_cells(const table *records, size_t column, bool look, cm_text *restrict cells)
+{
+    const size_t count = records->count, width = records->width, stride = column ? width : 1;
+    const uint32_t *ends = records->separators + column, *befores = column ? ends - 1 : records->starts;
+    const char *bytes = records->text.bytes;
+    const uint32_t gap = column > 0;
+    bool quoted = false;
+    for (size_t row = 0; row < count; row++, ends += width, befores += stride) {
+        uint32_t begin = *befores + gap;
+        cells[row].bytes = bytes + begin;
+        cells[row].length = *ends - begin;
+        quoted |= look && bytes[begin] == '"';
+    }
+    return quoted;
+}
+
 static void cut_column(const cm_scan *scan, const table *records, size_t column, cm_text *restrict cells)
 {
-    const char *bytes = records->text.bytes;
-    const uint32_t *ends = records->separators + column;
-    const size_t count = records->count, width = records->width;
-    if (column == 0)
-        for (size_t row = 0; row < count; row++)
-            cells[row] = (cm_text){bytes + records->starts[row], ends[row * width] - records->starts[row]};
-    else
-        for (size_t row = 0; row < count; row++, ends += width)
-            cells[row] = (cm_text){bytes + ends[-1] + 1, ends[0] - ends[-1] - 1};
+    const size_t count = records->count;
+    bool quoted =
+        scan->quotes ? cut_cells(records, column, true, cells) : cut_cells(records, column, false, cells);
     for (size_t row = 0; scan->blanks && row < count; row++)
         cells[row] = cm_text_trim(cells[row]);
-    for (size_t row = 0; scan->quotes && row < count; row++)
+    for (size_t row = 0; quoted && row < count; row++)
         cells[row] = without_quotes(cells[row]);
 }
 
