@@ -7,25 +7,27 @@
 
 /* page.cmake assembles the file that CM_PAGE_FILE names. Without the libraries it is empty. */
 __asm__(".pushsection .rodata\n"
-        "blank_page:\n"
+        ".globl cm_blank_page\n" /* link-time optimisation may move its users to another object */
+        ".hidden cm_blank_page\n"
+        "cm_blank_page:\n"
         ".incbin \"" CM_PAGE_FILE "\"\n"
         ".byte 0\n"
         ".popsection\n");
-extern const char blank_page[] __attribute__((visibility("hidden")));
+extern const char cm_blank_page[] __attribute__((visibility("hidden")));
 
 bool cm_report_available(void)
 {
-    return blank_page[0] != '\0';
+    return cm_blank_page[0] != '\0';
 }
 
 bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *page, cm_error *err)
 {
-    const char *mark = strstr(blank_page, DATA_MARK);
+    const char *mark = strstr(cm_blank_page, DATA_MARK);
     if (!mark)
         return cm_fail(err, CM_REPORT_UNAVAILABLE);
     /* Room for a large log at once: pages that are never touched cost nothing, and copying does. */
     if (!cm_buffer_reserve(page, 4 * CM_MIB, err) ||
-        !cm_buffer_append(page, blank_page, (size_t)(mark - blank_page), err))
+        !cm_buffer_append(page, cm_blank_page, (size_t)(mark - cm_blank_page), err))
         return false;
 
     cm_page_json json = {.page = page, .err = err};
