@@ -2,14 +2,16 @@
 # The Debian and Ubuntu packages that casemill needs. PACKAGE:COMMAND is not needed if COMMAND is on the PATH.
 
 build_packages=(
-    gcc:cc libc6-dev make:make cmake:cmake pkg-config:pkg-config npm:npm tzdata
+    gcc:cc libc6-dev make:make cmake:cmake pkg-config:pkg-config tzdata
     openmpi-bin libopenmpi-dev libhdf5-openmpi-dev
     libcsv-dev libexpat1-dev libjansson-dev libunistring-dev libxxhash-dev libzstd-dev zlib1g-dev
 )
+# A source package brings the report's libraries along.
+[[ -d ${BASH_SOURCE[0]%/*}/../src/report/page/libraries ]] || build_packages+=(npm:npm)
 test_packages=(
     libcmocka-dev python3-pytest python3-h5py python3-matplotlib python3-venv
     clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
-    chromium:chromium graphviz:dot hdf5-tools:h5diff zstd:zstd time git:git groff-base:groff dpkg-dev file
+    npm:npm chromium:chromium graphviz:dot hdf5-tools:h5diff zstd:zstd time git:git groff-base:groff dpkg-dev file
     libsimgrid-dev slurmctld slurmd slurm-client munge iproute2
 )
 

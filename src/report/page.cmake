@@ -21,11 +21,13 @@ if(NOT page_library_files)
                   "${page_fetch_failure}\nSee docs/report.md.")
 endif()
 
+# The list is rewritten only when it changes. So a file that goes, or comes with an old date, renews the page too.
+file(GENERATE OUTPUT ${page_file}.parts CONTENT "${page_files};${page_library_files}")
 add_custom_command(
   OUTPUT ${page_file}
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${page_source} "-DFILES=${page_files}" -DOUTPUT=${page_file}
           -P ${CMAKE_CURRENT_LIST_DIR}/assemble.cmake
-  DEPENDS ${page_files} ${page_library_files} ${CMAKE_CURRENT_LIST_DIR}/assemble.cmake
+  DEPENDS ${page_file}.parts ${page_files} ${page_library_files} ${CMAKE_CURRENT_LIST_DIR}/assemble.cmake
   COMMENT "Assembling the report's page"
   VERBATIM)
 target_sources(casemill_engine PRIVATE ${page_file})
