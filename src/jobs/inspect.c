@@ -111,9 +111,10 @@ static void add_problem(json_t *problems, const cm_error *problem, const char *a
         json_array_append_new(problems, message_json(&whole));
 }
 
-/* Unnoticed, such a column would turn each start and each completion into an event. */
-static json_t *hints_json(const json_t *readings)
+/* What would not stop a run, but may well make its result wrong. */
+static json_t *hints_json(const inspector *in)
 {
+    const json_t *readings = in->readings;
     json_t *hints = json_array();
     for (size_t i = 0; i < json_array_size(readings); i++) {
         const json_t *name = cm_preview_unused_lifecycle(json_array_get(readings, i));
@@ -124,6 +125,8 @@ static json_t *hints_json(const json_t *readings)
                              "--lifecycle-column",
                              cm_show((cm_text){json_string_value(name), json_string_length(name)}).text));
     }
+    add_problem(hints, &in->probe.rounded_id,
+                " is a case id that a spreadsheet may have rounded, which merges cases");
     return hints;
 }
 
@@ -206,7 +209,7 @@ static json_t *inspection_json(const inspector *in, cm_text command)
                                     : json_null()},
         {"day_order_from", message_json(day_first ? &probe->day_first : &probe->month_first)},
         {"problems", problems_json(in)},
-        {"hints", hints_json(in->readings)},
+        {"hints", hints_json(in)},
         {"command", cm_json_text(command)},
     };
     return cm_json_object(members, CM_COUNT_OF(members));

@@ -3,6 +3,7 @@
 #include "base/notify.h"
 #include "base/number.h"
 #include "cases/assembler.h"
+#include "cases/lookalikes.h"
 #include "jobs/checkpoint.h"
 #include "jobs/reading.h"
 #include "options/settings.h"
@@ -52,6 +53,7 @@ static cm_lifecycle choose_lifecycle(const cm_log *log)
 
 static bool prepare_cases(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
 {
+    const cm_observer *observer = &log->job->observer;
     cm_vocabulary *vocabulary = &log->vocabulary;
     cm_vocabulary_add_transitions(vocabulary, &log->names[CM_TRANSITIONS].dictionary);
     log->case_rules.vocabulary = vocabulary;
@@ -61,7 +63,8 @@ static bool prepare_cases(cm_log *log, const cm_log_wishes *wishes, cm_error *er
     return cm_numbering_init(&vocabulary->activities, &log->names[CM_ACTIVITIES].dictionary, wishes->renamer,
                              err) &&
            cm_numbering_init(&vocabulary->resources, &log->names[CM_RESOURCES].dictionary, (cm_renamer){0},
-                             err);
+                             err) &&
+           (!observer->notice || cm_warn_of_lookalikes(&vocabulary->activities, observer, err));
 }
 
 bool cm_log_load(cm_job *job, const cm_words *inputs, const cm_log_wishes *wishes, cm_log *log, cm_error *err)

@@ -13,10 +13,10 @@ static const struct {
     [CM_MEANS_ACTIVITY] =
         {" conceptname ", " activity activityen activityname activitylabel eventconceptname ",
          " activityid activitykey activitycode activitytype activityde aktivität event eventname task "
-         "taskname action step stepname operation "},
+         "taskname action step stepname actname operation "},
     [CM_MEANS_TIME] = {" timetimestamp ",
                        " timestamp eventtime eventtimestamp eventtimetimestamp datetime eventdatetime ",
-                       " time date eventdate ts zeitstempel "},
+                       " time date eventdate ts zeitstempel datum uhrzeit timeofday "},
     [CM_MEANS_START] =
         {"", " starttimestamp starttime startdatetime timestampstart startedat begintime begintimestamp ",
          " start startdate started begin begindate "},
@@ -26,7 +26,8 @@ static const struct {
          "enddatetime timestampend timestampcomplete completedat endedat finishtime finishedat ",
          " end enddate complete completedate completiondate finish finishdate "},
     [CM_MEANS_RESOURCE] = {" orgresource ", " resource resourcename eventorgresource ",
-                           " resourceid ressource user username userid employee agent performer originator "},
+                           " resourceid ressource user username userid employee agent performer originator "
+                           "assignee bearbeiter "},
     [CM_MEANS_LIFECYCLE] = {" lifecycletransition ", " lifecycle lifecycleid eventlifecycletransition ", ""},
     [CM_MEANS_INSTANCE] = {" conceptinstance ", " activityinstance activityinstanceid ", ""},
 };
@@ -71,6 +72,10 @@ static uint64_t simplify(cm_text name, char *plain)
     unsigned char before = ' ';
     for (size_t i = 0; i < name.length; before = (unsigned char)name.bytes[i++]) {
         unsigned char c = (unsigned char)name.bytes[i];
+        if (c == 0xc2 && i + 1 < name.length && name.bytes[i + 1] == '\xa0') { /* a no-break space */
+            i++;
+            continue;
+        }
         if (c < 0x80 && !isalnum(c))
             continue;
         if ((before < 0x80 && !isalnum(before)) || (islower(before) && isupper(c)))
@@ -104,6 +109,7 @@ cm_name_reading cm_name_read(cm_text name)
     name = cm_text_trim(name);
     if (name.length >= sizeof reading.plain)
         return reading;
+    reading.has_blank = memchr(name.bytes, ' ', name.length);
     uint64_t word_starts = simplify(name, reading.plain);
     look_up(reading.plain, &reading);
     if (!reading.match)
@@ -117,6 +123,11 @@ cm_name_reading cm_name_read(cm_text name)
 
 bool cm_names_are_date_and_time(const cm_name_reading *date, const cm_name_reading *time)
 {
+    if (lists(" date datum ", date->plain, strlen(date->plain)))
+        return lists(" time timeofday uhrzeit ", time->plain, strlen(time->plain));
+    /* In a database, event_time is a whole timestamp; in a sheet, "Event Time" is a time of day. */
+    if (strcmp(time->plain, "eventtime") == 0 && !time->has_blank)
+        return false;
     size_t length = strlen(date->plain);
     if (length < 4 || strcmp(date->plain + length - 4, "date") != 0)
         return false;

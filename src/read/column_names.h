@@ -24,6 +24,7 @@ typedef enum {
 typedef struct {
     cm_meaning meaning;
     cm_match match;
+    bool has_blank;
     char plain[64]; /* the header in lower case, without blanks and punctuation; empty if it is too long */
 } cm_name_reading;
 

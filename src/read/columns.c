@@ -191,7 +191,7 @@ static bool take_guess(resolver *r, cm_role role, candidates best, cm_error *err
 /* Like take_guess, but "Start Date" beside "Start Time" is one time in two columns. */
 static bool take_time_guess(resolver *r, cm_role role, candidates best, cm_error *err)
 {
-    if (has(r, role) || !best.fit || strcmp(r->readings[best.first].plain, "eventtime") == 0)
+    if (has(r, role) || !best.fit)
         return take_guess(r, role, best, err);
     for (uint32_t other = 0; other < r->own_count; other++) {
         bool date_first = cm_names_are_date_and_time(&r->readings[best.first], &r->readings[other]);

@@ -17,7 +17,7 @@ typedef struct {
     bool partial; /* some rows were not read */
     bool timed;   /* some time was, so `earliest` and `latest` are set */
     cm_time earliest, latest;
-    cm_error fault, bad_row, day_first, month_first, either_order;
+    cm_error fault, bad_row, day_first, month_first, either_order, rounded_id;
 } cm_probe;
 
 /* Reads about `budget` bytes, from all over the file if it is sliced. A fault of the file is no failure.

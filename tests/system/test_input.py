@@ -115,6 +115,14 @@ def test_data_quality_is_counted_and_told(casemill):
     assert all(words in run.stdout + run.stderr for words in ("overlap", "no resource"))
 
 
+@pytest.mark.parametrize("twin", ["pay bill", '"Pay bill "', "Pay\u00a0bill", "Pay bill\u200b", "Pay bills"])
+def test_activities_that_look_alike_stay_apart_with_a_warning(casemill, twin):
+    out = casemill.path()
+    run = casemill.run("mine", casemill.file(f"case,activity\n1,Pay bill\n1,{twin}\n"), "--no-time", "-o", out)
+    assert summary_of(out)["activities"] == 2
+    assert ("differ only in letter case or blanks" in run.stderr) == (twin != "Pay bills")
+
+
 def test_bad_rows_of_many_files_are_listed_in_order(casemill):
     first = casemill.file(gzip.compress((logs.HEADER + ROW * 900 + "c,a,never,r\n").encode()), "log.csv.gz")
     second = casemill.file("Title\r\r" + logs.HEADER + ',a,2024-01-20,"r\r\ns"\nc,a\n')

@@ -69,6 +69,11 @@ def test_columns_that_cannot_be_told_are_still_shown(casemill):
     assert "--case COL --activity Activity --time COL" in found["command"]
 
 
+def test_ids_that_a_spreadsheet_rounded_are_pointed_out(casemill):
+    [hint] = inspect(casemill, casemill.file(logs.HEADER + "45E1,a,2024-01-20,r\n4.5E+11,a,2024-01-20,r\n"))["hints"]
+    assert 'line 3: "4.5E+11"' in hint
+
+
 @pytest.mark.parametrize(
     ("body", "problem"),
     [

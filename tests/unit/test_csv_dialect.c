@@ -81,6 +81,12 @@ TEST(a_row_is_never_taken_for_a_title_or_the_header)
     assert_refused("1,x,2024\ncase,activity,timestamp\n2,y,2024\n", NULL, "line 1: this looks like a row");
 }
 
+TEST(the_rules_of_a_printed_list_are_passed_over)
+{
+    assert_reads("Table: CDHDR\n----------\n|A |B|C   |\n|--------|\n|1 |-|2024|\n----------\n-\n", NULL,
+                 "bars, header on line 3\n|A|B|C\n5: |1|-|2024\n7 short 1: -|||\n");
+}
+
 TEST(without_a_header_columns_are_numbered)
 {
     assert_reads(CM_UTF8_BOM "\n1;x;\n2;y;r\n", "no-header",
@@ -144,6 +150,7 @@ int main(void)
         cmocka_unit_test(a_named_delimiter_wins),
         cmocka_unit_test(titles_are_passed_over),
         cmocka_unit_test(a_row_is_never_taken_for_a_title_or_the_header),
+        cmocka_unit_test(the_rules_of_a_printed_list_are_passed_over),
         cmocka_unit_test(without_a_header_columns_are_numbered),
         cmocka_unit_test(quotes_may_be_plain_text),
         cmocka_unit_test(a_file_of_blank_rows_has_no_columns),

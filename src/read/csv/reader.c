@@ -4,6 +4,7 @@
 
 /* Small enough to stay in the cache between the system's copy and the scan. */
 #define READ_SIZE (128 * CM_KIB)
+#define SHORTEST_RULE 8
 
 cm_text cm_csv_unread(const cm_csv_reader *reader)
 {
@@ -79,16 +80,28 @@ bool cm_csv_repeats_header(const cm_csv_reader *reader, size_t column, cm_text c
     return cm_text_equal_folded(cell, name) || cm_text_equal_folded(cell, cm_text_trim(name));
 }
 
+/* A line of dashes, as SAP's lists and psql draw them. */
+static bool is_rule(const cm_csv_record *record)
+{
+    size_t strokes = 0;
+    for (const cm_text *cell = record->cells; cell < record->cells + record->count; cell++)
+        for (size_t i = 0; i < cell->length; i++, strokes++)
+            if (cell->bytes[i] != '-' && cell->bytes[i] != '+')
+                return false;
+    return strokes >= SHORTEST_RULE;
+}
+
 static bool is_filler(const cm_csv_reader *reader)
 {
     const cm_csv_record *record = &reader->record;
     const cm_header *header = &reader->source.header;
-    bool blank = !record->surplus, repeat = blank && reader->dialect.has_header && record->count >= header->count;
+    bool blank = !record->surplus,
+         repeat = blank && reader->dialect.has_header && record->count >= header->count;
     for (size_t i = 0; (blank || repeat) && i < CM_MIN(record->count, header->count); i++) {
         blank &= record->cells[i].length == 0;
         repeat = repeat && cm_csv_repeats_header(reader, i, record->cells[i]);
     }
-    return blank || repeat;
+    return blank || repeat || (record->count < header->count && is_rule(record));
 }
 
 bool cm_csv_add_row(cm_csv_reader *reader, cm_error *err)
@@ -129,7 +142,8 @@ bool cm_csv_check_length(cm_csv_reader *reader, size_t record_length, cm_error *
         return true;
     cm_error reason = {0};
     cm_error_set(&reason, CM_FAILED,
-                 "the record that starts here is longer than %" PRIu64 " bytes. If a quote in it never closes, "
+                 "the record that starts here is longer than %" PRIu64
+                 " bytes. If a quote in it never closes, "
                  "mend it or use --quote none; if it really is that long, raise --max-record",
                  reader->max_record);
     return cm_csv_fail(reader, reason.message, err);

@@ -67,7 +67,7 @@ bool cm_csv_deliver(cm_csv_reader *reader, cm_error *err);
 void cm_csv_add_field(cm_csv_reader *reader, cm_text field);
 bool cm_csv_repeats_header(const cm_csv_reader *reader, size_t column, cm_text cell);
 
-/* Adds `record` to the batch as the row at the cursor, unless it is blank or repeats the header. */
+/* Adds `record` to the batch as the row at the cursor, unless it is blank, a rule, or repeats the header. */
 bool cm_csv_add_row(cm_csv_reader *reader, cm_error *err);
 
 /* Fails the slice at the record that starts at the cursor. */
