@@ -1,8 +1,12 @@
 #include "cli/launch.h"
 
+#include <limits.h>
 #include <mpi.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 
 static const char *launcher_rank(void)
 {
@@ -35,6 +39,20 @@ static void suggest(const char *name, const char *value)
     setenv(name, value, 0);
 }
 
+/* Runs without a launcher would all share one session folder, which the first to end removes under the
+ * others. */
+static void suggest_own_session_folder(void)
+{
+    struct utsname host;
+    char folder[PATH_MAX];
+    const char *base = getenv("OMPI_MCA_orte_tmpdir_base");
+    base = base ? base : getenv("TMPDIR");
+    uname(&host);
+    snprintf(folder, sizeof folder, "%s/casemill.%s.%d", base && *base ? base : "/tmp", host.nodename,
+             getpid());
+    suggest("OMPI_MCA_orte_top_session_dir", folder);
+}
+
 /* Probing for fabrics takes Open MPI longer than mining a small log takes us. Ranks on one node need none. */
 void cm_launch_begin(void)
 {
@@ -42,6 +60,7 @@ void cm_launch_begin(void)
     if (!cm_launched()) {
         suggest("OMPI_MCA_ess_singleton_isolated", "1"); /* no daemon, and no need for ssh */
         suggest("OMPI_MCA_btl", "self");
+        suggest_own_session_folder();
     }
     if ((!cm_launched() || all_on_one_node()) && !getenv("OMPI_MCA_mtl"))
         suggest("OMPI_MCA_pml", "ob1");

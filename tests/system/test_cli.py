@@ -3,6 +3,7 @@
 import re
 import shlex
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -35,6 +36,15 @@ def test_every_example_of_the_help_runs(casemill):
         assert examples
         for ranks, line in examples:
             casemill.run(*shlex.split(line), ranks=int(ranks or 1))
+
+
+def test_runs_side_by_side_leave_each_other_alone(casemill):
+    log, temporary = casemill.log_of({"ab": 1}), casemill.path("temporary")
+    temporary.mkdir()
+    with ThreadPoolExecutor(4) as pool:
+        runs = pool.map(lambda _: casemill.run("inspect", log, env={"TMPDIR": str(temporary)}), range(60))
+        assert {run.stderr for run in runs} == {""}
+    assert list(temporary.iterdir()) == []
 
 
 def test_ranks_speak_once(casemill):

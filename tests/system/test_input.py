@@ -15,7 +15,9 @@ from results import assert_matches_reference, assert_same_bytes, read_json, rows
 SECOND = 1_000_000
 ROW = "c,a,2024-01-20 10:00:00,r\n"
 EVENTS = [
-    Event(e.case, e.activity.replace("step", "Prüfung €"), e.start - e.start % SECOND, e.end - e.end % SECOND, e.resource)
+    Event(
+        e.case, e.activity.replace("step", "Prüfung €"), e.start - e.start % SECOND, e.end - e.end % SECOND, e.resource
+    )
     for e in logs.random_events(3, cases=60)
 ]
 ENCODINGS = {"utf-8": None, "utf-8-sig": None, "cp1252": "windows-1252", "utf-16": "utf-16", "gb18030": "gb18030"}
@@ -94,7 +96,9 @@ LIFECYCLE_ROWS = ["a,0,SCHEDULE,x", "a,1,Start,r", "a,2,start,s", "a,4,COMPLETE,
 def test_lifecycle_modes(casemill, mode, steps, used):
     body = "".join(f"1,{row[:2]}2024-01-20 10:0{row[2:]}\n" for row in LIFECYCLE_ROWS)
     out = casemill.path()
-    run = casemill.run("mine", casemill.file("case,activity,timestamp,lifecycle,resource\n" + body), "--lifecycle", mode, "-o", out)
+    run = casemill.run(
+        "mine", casemill.file("case,activity,timestamp,lifecycle,resource\n" + body), "--lifecycle", mode, "-o", out
+    )
     assert_matches_reference(
         out, [Event("1", s[0], *(micros(f"2024-01-20 10:0{minute}") for minute in s[1:3]), s[3:]) for s in steps]
     )
@@ -109,7 +113,9 @@ def test_data_quality_is_counted_and_told(casemill):
     times = [("10:00", "10:00", "r"), ("10:00", "12:00", ""), ("11:00", "10:30", "r")]
     body = "".join(f"1,a,2024-01-20 {start},2024-01-20 {end},{who}\n" for start, end, who in times)
     out = casemill.path()
-    run = casemill.run("mine", casemill.file("case,activity,start,end,resource\n" + body + "2,a,2024-01-20,NULL,r\n"), "-o", out)
+    run = casemill.run(
+        "mine", casemill.file("case,activity,start,end,resource\n" + body + "2,a,2024-01-20,NULL,r\n"), "-o", out
+    )
     found = {name: count for name, count in summary_of(out)["quality"].items() if count}
     assert found == {"tied_times": 1, "ends_before_starts": 1, "overlaps": 1, "no_resource": 1}
     assert all(words in run.stdout + run.stderr for words in ("overlap", "no resource"))

@@ -43,7 +43,7 @@ def test_the_text_shows_columns_rows_and_guesses(casemill):
 
 
 def test_the_command_keeps_options_and_quotes_names(casemill):
-    text = "it's $(id)\tmy `activity`\t\"time\nstamp\"\n1\tä\t10:00 20.1.24\n"
+    text = 'it\'s $(id)\tmy `activity`\t"time\nstamp"\n1\tä\t10:00 20.1.24\n'
     log = casemill.file(text.encode("latin1"), "a b;.csv")
     options = ["--case", "it's $(id)", "--encoding", "latin1", "--time-format", "%H:%M %d.%m.%y", "--delimiter", "tab"]
     found = inspect(casemill, log, *options)
