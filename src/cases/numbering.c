@@ -41,6 +41,17 @@ bool cm_numbering_init(cm_numbering *numbering, const cm_dictionary *dictionary,
     return cm_ok(err);
 }
 
+static int compare_texts(const void *a, const void *b)
+{
+    return cm_text_compare(*(const cm_text *)a, *(const cm_text *)b);
+}
+
+uint32_t cm_numbering_find(const cm_numbering *numbering, cm_text name)
+{
+    const cm_text *found = bsearch(&name, numbering->names, numbering->count, sizeof name, compare_texts);
+    return found ? (uint32_t)(found - numbering->names) : CM_NO_ID;
+}
+
 void cm_numbering_free(cm_numbering *numbering)
 {
     free(numbering->names);

@@ -23,6 +23,9 @@ bool cm_numbering_init(cm_numbering *numbering, const cm_dictionary *dictionary,
                        cm_error *err);
 void cm_numbering_free(cm_numbering *numbering);
 
+/* The index of a name in `names`, or CM_NO_ID. */
+uint32_t cm_numbering_find(const cm_numbering *numbering, cm_text name);
+
 /* All that a record's head means. Zeroed is empty. */
 typedef struct {
     cm_numbering activities, resources;

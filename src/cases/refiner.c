@@ -82,8 +82,10 @@ static cm_entry pair_of(const cm_entry *start, const cm_entry *completion)
 {
     cm_entry pair = *completion;
     pair.event.start = start->event.start;
-    if (pair.event.resource == CM_NO_RESOURCE)
+    if (pair.event.resource == CM_NO_RESOURCE) {
         pair.event.resource = start->event.resource;
+        pair.detail.marks ^= (pair.detail.marks ^ start->detail.marks) & CM_RESOURCE_MARKS;
+    }
     pair.detail.position = start->detail.position;
     pair.detail.order = start->detail.order;
     pair.detail.rows = 2;

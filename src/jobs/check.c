@@ -71,7 +71,7 @@ bool cm_job_check(cm_job *job, cm_error *err)
 {
     check c = {.job = job};
     bool done = cm_folder_check(job, err) && cm_check_model_load(job, &c.model, err) &&
-                cm_log_load(job, &job->options->inputs, &(cm_log_wishes){0}, &c.mined.log, err) &&
+                cm_selection_load(&c.mined.selection, job, &(cm_log_wishes){0}, &c.mined.log, err) &&
                 cm_mined_count(&c.mined, CM_ALL_VARIANTS, err) && check_variants(&c, err) &&
                 write_results(&c, err) && tell_summary(&c, err);
     cm_conformance_free(&c.result);

@@ -67,20 +67,28 @@ static bool prepare_cases(cm_log *log, const cm_log_wishes *wishes, cm_error *er
            (!observer->notice || cm_warn_of_lookalikes(&vocabulary->activities, observer, err));
 }
 
-bool cm_log_load(cm_job *job, const cm_words *inputs, const cm_log_wishes *wishes, cm_log *log, cm_error *err)
+bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *columns, cm_log *log, cm_error *err)
 {
     *log = (cm_log){.job = job};
     cm_team_enter(&job->team, CM_PHASE_READING);
     log->time_rules = cm_time_rules_of(job->options, &log->zone, err);
-    if (!cm_team_agree(&job->team, err) ||
-        !cm_files_find(&job->team, inputs, job->options, &log->files, err) ||
-        !cm_survey_files(&job->team, &log->files, job->options, &wishes->columns, &job->observer,
-                         &log->survey, err) ||
-        !cm_log_read(log, wishes, err))
+    return cm_team_agree(&job->team, err) &&
+           cm_files_find(&job->team, inputs, job->options, &log->files, err) &&
+           cm_survey_files(&job->team, &log->files, job->options, columns, &job->observer, &log->survey, err);
+}
+
+bool cm_log_fill(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
+{
+    if (!cm_log_read(log, wishes, err))
         return false;
     if (check_has_events(log, err))
         prepare_cases(log, wishes, err);
-    return cm_team_agree(&job->team, err);
+    return cm_team_agree(&log->job->team, err);
+}
+
+bool cm_log_load(cm_job *job, const cm_words *inputs, const cm_log_wishes *wishes, cm_log *log, cm_error *err)
+{
+    return cm_log_open(job, inputs, &wishes->columns, log, err) && cm_log_fill(log, wishes, err);
 }
 
 static void book_refinement(cm_log *log, cm_refinement counts)
@@ -88,7 +96,7 @@ static void book_refinement(cm_log *log, cm_refinement counts)
     bool first_visit = log->rows.used == 0;
     cm_team_sum(&log->job->team, (uint64_t *)&counts, sizeof counts / sizeof(uint64_t));
     log->refinement = counts;
-    log->rows.filtered = counts.duplicates + counts.left_out;
+    log->rows.filtered = log->dropped + counts.duplicates + counts.left_out;
     log->rows.used = log->rows.read - log->rows.rejected - log->rows.filtered;
     if (first_visit && log->case_rules.lifecycle != CM_LIFECYCLE_ALL)
         cm_notify(&log->job->observer, "--lifecycle %s made %s events of %s rows",

@@ -11,6 +11,7 @@ typedef struct {
     const cm_annotator *annotators;
     size_t annotator_count;
     bool positions; /* in the details: otherwise these only order the events of one case */
+    cm_sieve sieve;
     cm_renamer renamer;
 } cm_log_wishes;
 
@@ -27,6 +28,7 @@ typedef struct {
     cm_buckets *buckets;
     cm_spool rejections; /* on rank 0: cm_rejection, in input order */
     cm_row_counts rows;  /* `used` and `filtered` are known after a visit */
+    uint64_t dropped;    /* the filtered rows that never became records */
     uint64_t empty_traces;
     cm_refinement refinement; /* of the last visit */
 } cm_log;
@@ -34,6 +36,10 @@ typedef struct {
 /* Collective. The log must not move afterwards. Release it with cm_log_free, also after a failure. */
 bool cm_log_load(cm_job *job, const cm_words *inputs, const cm_log_wishes *wishes, cm_log *log,
                  cm_error *err);
+
+/* The same in two halves, for a job whose wishes depend on the survey. Both collective. */
+bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *columns, cm_log *log, cm_error *err);
+bool cm_log_fill(cm_log *log, const cm_log_wishes *wishes, cm_error *err);
 
 /* Collective: gives this rank's sink its share of the cases, with details if the job had a wish for them. A
  * log can be visited any number of times. */

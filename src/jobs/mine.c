@@ -35,8 +35,8 @@ bool cm_job_mine(cm_job *job, cm_error *err)
     cm_mined mined = {0};
     cm_network_tally networks = {0};
     bool done = cm_folder_check(job, err) &&
-                cm_log_load(job, &options->inputs, &(cm_log_wishes){0}, &mined.log, err) &&
-                cm_networks_count(&mined.log, &networks, err) &&
+                cm_selection_load(&mined.selection, job, &(cm_log_wishes){0}, &mined.log, err) &&
+                cm_networks_count(&mined.selection, &mined.log, &networks, err) &&
                 cm_mined_count(&mined, options->miners ? CM_ALL_VARIANTS : options->variants, err) &&
                 write_results(job, &mined.findings, &networks, err) &&
                 tell_summary(job, &mined.findings, err);

@@ -30,14 +30,17 @@ static bool sum_up(cm_mined *mined, cm_error *err)
                                     .lifecycle = log->case_rules.lifecycle,
                                     .settings = cm_log_settings(log, err),
                                     .files = &log->files.paths,
-                                    .rejections = &log->rejections};
+                                    .rejections = &log->rejections,
+                                    .removals = mined->selection.removals,
+                                    .removal_count = mined->selection.removal_count};
     return cm_team_agree(&log->job->team, err);
 }
 
 bool cm_mined_count(cm_mined *mined, uint64_t variants, cm_error *err)
 {
     mined->tally = new_tally(&mined->log, err);
-    if (!mined->tally || !cm_log_visit(&mined->log, cm_tally_sink(mined->tally), err))
+    if (!mined->tally ||
+        !cm_selection_visit(&mined->selection, &mined->log, cm_tally_sink(mined->tally), err))
         return false;
     cm_log_drop_records(&mined->log);
     return cm_tally_finish(mined->tally, variants, &mined->totals, err) && sum_up(mined, err);
@@ -49,5 +52,6 @@ void cm_mined_free(cm_mined *mined)
     cm_totals_free(&mined->totals);
     cm_tally_free(mined->tally);
     cm_log_free(&mined->log);
+    cm_selection_free(&mined->selection);
     *mined = (cm_mined){0};
 }

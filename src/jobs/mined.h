@@ -3,17 +3,18 @@
 
 #include "count/findings.h"
 #include "count/tally.h"
-#include "jobs/log.h"
+#include "jobs/selection.h"
 
 /* Zeroed is empty. */
 typedef struct {
     cm_log log;
+    cm_selection selection;
     cm_tally *tally;
     cm_totals totals;
     cm_findings findings;
 } cm_mined;
 
-/* Collective: counts the cases of the log in `mined`, which must be loaded, and keeps the `variants` most
+/* Collective: counts the selected cases of the log in `mined`, which must be loaded, and keeps the `variants` most
  * frequent. Release it all with cm_mined_free, also after a failure. */
 bool cm_mined_count(cm_mined *mined, uint64_t variants, cm_error *err);
 

@@ -15,7 +15,7 @@ static bool take(void *tally, const cm_case *stretch, cm_error *err)
     return cm_network_tally_add(tally, stretch, err);
 }
 
-bool cm_networks_count(cm_log *log, cm_network_tally *tally, cm_error *err)
+bool cm_networks_count(cm_selection *selection, cm_log *log, cm_network_tally *tally, cm_error *err)
 {
     unsigned wanted = log->job->options->networks & (CM_NETWORK_TOGETHER | CM_NETWORK_SUBCONTRACTING);
     const cm_numbering *resources = &log->vocabulary.resources;
@@ -23,7 +23,8 @@ bool cm_networks_count(cm_log *log, cm_network_tally *tally, cm_error *err)
         return true;
     cm_network_tally_init(tally, cm_job_space(log->job, CM_SHARE_EXTRAS), wanted, resources->names,
                           resources->count, log->rows.read, err);
-    return cm_team_agree(&log->job->team, err) && cm_log_visit(log, (cm_case_sink){take, tally}, err);
+    return cm_team_agree(&log->job->team, err) &&
+           cm_selection_visit(selection, log, (cm_case_sink){take, tally}, err);
 }
 
 static void tell_limits(const cm_job *job, const cm_totals *totals)

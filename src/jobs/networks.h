@@ -2,11 +2,11 @@
 #pragma once
 
 #include "count/networks.h"
-#include "jobs/log.h"
+#include "jobs/selection.h"
 #include "write/output.h"
 
 /* Collective: visits the log, if a network needs its cases. Free the tally even on failure. */
-bool cm_networks_count(cm_log *log, cm_network_tally *tally, cm_error *err);
+bool cm_networks_count(cm_selection *selection, cm_log *log, cm_network_tally *tally, cm_error *err);
 
 /* Collective, and may be entered with an error. Rank 0 writes the tables, and adds to the report's
  * `sections`. */

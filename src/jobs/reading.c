@@ -37,6 +37,7 @@ static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
                            .positions = wishes->positions || !cm_files_arrive_in_order(&log->files),
                            .annotators = wishes->annotators,
                            .annotator_count = wishes->annotator_count,
+                           .sieve = wishes->sieve,
                            .space = cm_job_space(job, CM_SHARE_REMARKS),
                            .shuffle = &r->shuffle,
                            .names = log->names};
@@ -106,10 +107,11 @@ static bool finish(reading *r, cm_error *err)
 {
     cm_log *log = r->log;
     cm_metrics *metrics = &r->job->metrics;
-    uint64_t sums[] = {r->intake->counts.read, r->intake->counts.rejected, r->rounds.empty_traces};
-    cm_team_sum(&r->job->team, sums, CM_COUNT_OF(sums));
-    log->rows = (cm_row_counts){.read = sums[0], .rejected = sums[1]};
-    log->empty_traces = sums[2];
+    log->rows = r->intake->counts;
+    log->empty_traces = r->rounds.empty_traces;
+    cm_team_sum(&r->job->team, (uint64_t *)&log->rows, sizeof log->rows / sizeof(uint64_t));
+    cm_team_sum(&r->job->team, &log->empty_traces, 1);
+    log->dropped = log->rows.filtered;
     metrics->input_bytes += log->files.size;
     metrics->rounds += r->rounds.count;
     metrics->vector_rows += r->rounds.vector_rows;

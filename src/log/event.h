@@ -36,12 +36,15 @@ static inline size_t cm_position_file(cm_position position)
 
 enum { CM_COMPLETION, CM_START };
 
+/* The marks that speak of the resource. A pair has those of the row that its resource comes from. */
+#define CM_RESOURCE_MARKS UINT64_C(0xaaaaaaaaaaaaaaaa)
+
 /* What only some jobs need to know of an event. */
 typedef struct {
     cm_sum order;         /* the --order number, mapped to an unsigned one in the same order */
     cm_position position; /* a pair has its start's */
     cm_position trace;    /* the XES trace that holds it, or 0 */
-    uint64_t marks;       /* a bit for each condition that its row meets */
+    uint64_t marks;       /* a bit for each condition that its row fails */
     cm_text instance;     /* concept:instance */
     cm_text payload;      /* further cells that the job asked to carry */
     uint32_t transition;  /* CM_COMPLETION, CM_START, or a higher number for each other one */

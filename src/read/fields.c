@@ -180,6 +180,19 @@ bool cm_fields_read(cm_fields *fields, const cm_rows *rows, bool *plain, cm_erro
     return true;
 }
 
+void cm_fields_pick(cm_fields *fields, const cm_picks *picks)
+{
+    if (fields->cases == fields->case_keys.texts)
+        CM_PICK(fields->case_keys.texts, picks);
+    if (fields->activities == fields->activity_keys.texts)
+        CM_PICK(fields->activity_keys.texts, picks);
+    CM_PICK(fields->start.values, picks);
+    if (fields->end.parser)
+        CM_PICK(fields->end.values, picks);
+    if (cm_layout_role(fields->layout, CM_ROLE_ORDER)->count)
+        CM_PICK(fields->orders, picks);
+}
+
 void cm_fields_free(cm_fields *fields)
 {
     cm_time_column_free(fields->start.parser);

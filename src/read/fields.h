@@ -36,4 +36,7 @@ bool cm_fields_enter(cm_fields *fields, const cm_layout *layout, const cm_time_r
 /* *plain tells whether every row is good, provided that its names are UTF-8. */
 bool cm_fields_read(cm_fields *fields, const cm_rows *rows, bool *plain, cm_error *err);
 
+/* Does for the fields what cm_rows_pick does for their rows. */
+void cm_fields_pick(cm_fields *fields, const cm_picks *picks);
+
 void cm_fields_free(cm_fields *fields);

@@ -55,6 +55,8 @@ static cm_rows *enter(void *context, const cm_source *source, cm_error *err)
     for (size_t i = 0; i < plan->annotator_count; i++)
         if (!plan->annotators[i].enter(plan->annotators[i].context, &intake->layout, intake->rows, err))
             return NULL;
+    if (plan->sieve.enter && !plan->sieve.enter(plan->sieve.context, &intake->layout, intake->rows, err))
+        return NULL;
     return intake->rows;
 }
 
@@ -178,6 +180,19 @@ static void remove_guards(cm_rows *rows)
             *cell = cm_without_guard(*cell);
 }
 
+static bool sift(cm_intake *intake, cm_rows *rows, uint64_t *heads, cm_error *err)
+{
+    cm_picks picks;
+    if (!intake->plan.sieve.pick(intake->plan.sieve.context, rows, &picks, &intake->slice_counts, err))
+        return false;
+    if (picks.count < rows->count) {
+        cm_rows_pick(rows, &picks);
+        cm_fields_pick(&intake->fields, &picks);
+        CM_PICK(heads, &picks);
+    }
+    return true;
+}
+
 static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
 {
     cm_intake *intake = context;
@@ -191,6 +206,8 @@ static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
     if (!plain || !number_names(intake, rows->count, heads, err))
         if (!cm_ok(err) || !screen(intake, rows, line, err) || !number_names(intake, rows->count, heads, err))
             return false;
+    if (intake->plan.sieve.pick && !sift(intake, rows, heads, err))
+        return false;
     return cm_intake_adds_details(&intake->plan) ? pack(intake, rows, heads, true, err)
                                                  : pack(intake, rows, heads, false, err);
 }
@@ -223,8 +240,7 @@ static bool share_names(cm_intake *intake, cm_error *err)
 static bool commit(void *context, uint64_t first_line, cm_error *err)
 {
     cm_intake *intake = context;
-    intake->counts.read += intake->slice_counts.read;
-    intake->counts.rejected += intake->slice_counts.rejected;
+    cm_row_counts_add(&intake->counts, &intake->slice_counts);
     intake->slice_counts = (cm_row_counts){0};
     cm_remarks_commit(&intake->rejections, first_line, err);
     cm_remarks_commit(&intake->doubts, first_line, err);

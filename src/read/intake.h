@@ -23,6 +23,14 @@ typedef struct {
     bool (*describe)(void *context, const cm_rows *rows, size_t row, cm_detail *detail, cm_error *err);
 } cm_annotator;
 
+/* Sees each batch of good rows before the annotators do, and may leave rows out. Zeroed keeps all. */
+typedef struct {
+    void *context;
+    bool (*enter)(void *context, const cm_layout *layout, cm_rows *rows, cm_error *err); /* as above */
+    /* Picks the rows to keep, and adds the others to the counts. */
+    bool (*pick)(void *context, const cm_rows *rows, cm_picks *picks, cm_row_counts *counts, cm_error *err);
+} cm_sieve;
+
 /* All borrowed. */
 typedef struct {
     const cm_options *options;
@@ -32,6 +40,7 @@ typedef struct {
     bool positions;       /* records carry their place in the input, since they may not arrive in its order */
     const cm_annotator *annotators;
     size_t annotator_count;
+    cm_sieve sieve;
     cm_workspace space;
     cm_shuffle *shuffle;
     cm_names *names; /* by cm_name_kind */
@@ -39,7 +48,7 @@ typedef struct {
 
 typedef struct {
     cm_intake_plan plan;
-    cm_row_counts counts;  /* of this rank's committed slices: only `read` and `rejected` */
+    cm_row_counts counts;  /* of this rank's committed slices: all but `used` */
     cm_remarks rejections; /* under --on-error skip */
     cm_remarks doubts;     /* this rank's first date that fits either order */
 

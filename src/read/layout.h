@@ -19,6 +19,12 @@ static inline const cm_role_columns *cm_layout_role(const cm_layout *layout, cm_
     return &layout->columns.roles[role];
 }
 
+/* Whether a column alone plays a role. */
+static inline bool cm_layout_is(const cm_layout *layout, cm_role role, size_t column)
+{
+    return cm_layout_role(layout, role)->count == 1 && cm_layout_role(layout, role)->columns[0] == column;
+}
+
 /* The header of the `part`th column that plays a role. */
 static inline cm_text cm_layout_name(const cm_layout *layout, cm_role role, size_t part)
 {

@@ -34,24 +34,31 @@ bool cm_rows_use(cm_rows *rows, size_t column, cm_error *err)
     return true;
 }
 
-static void move_row(cm_rows *rows, size_t from, size_t to)
+void cm_rows_pick(cm_rows *rows, const cm_picks *picks)
 {
-    for (size_t i = 0; i < rows->used_count; i++)
-        rows->columns[rows->used[i]][to] = rows->columns[rows->used[i]][from];
-    rows->offsets[to] = rows->offsets[from];
-    rows->lines[to] = rows->lines[from];
-    rows->traces[to] = rows->traces[from];
-    rows->widths[to] = rows->widths[from];
-    rows->shapes[to] = rows->shapes[from];
+    for (size_t i = 0; i < rows->used_count; i++) {
+        cm_text *cells = rows->columns[rows->used[i]];
+        CM_PICK(cells, picks);
+    }
+    CM_PICK(rows->offsets, picks);
+    CM_PICK(rows->lines, picks);
+    if (rows->traced)
+        CM_PICK(rows->traces, picks);
+    if (!rows->all_whole) {
+        CM_PICK(rows->widths, picks);
+        CM_PICK(rows->shapes, picks);
+    }
+    rows->count = picks->count;
 }
 
 void cm_rows_keep(cm_rows *rows, const bool *keep)
 {
-    size_t kept = 0;
-    for (size_t row = 0; row < rows->count; row++)
-        if (keep[row])
-            move_row(rows, row, kept++);
-    rows->count = kept;
+    cm_picks picks = {0};
+    for (size_t row = 0; row < rows->count; row++) {
+        picks.rows[picks.count] = (uint16_t)row;
+        picks.count += keep[row];
+    }
+    cm_rows_pick(rows, &picks);
 }
 
 void cm_rows_free(cm_rows *rows)

@@ -44,6 +44,19 @@ static inline size_t cm_rows_used_below(const cm_rows *rows, size_t column_count
     return count;
 }
 
+/* Some rows of a batch, ascending. */
+typedef struct {
+    size_t count;
+    uint16_t rows[CM_BATCH_ROWS];
+} cm_picks;
+
+/* Moves the picked items of an array to its front. */
+#define CM_PICK(items, picks)                                             \
+    for (size_t picked = 0, all = (picks)->count; picked < all; picked++) \
+    (items)[picked] = (items)[(picks)->rows[picked]]
+
+void cm_rows_pick(cm_rows *rows, const cm_picks *picks);
+
 /* Closes the gaps that the rows not to `keep` leave. */
 void cm_rows_keep(cm_rows *rows, const bool *keep);
 

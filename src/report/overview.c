@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "report/data.h"
 
 #define FILES 100
@@ -87,7 +88,8 @@ static void write_selection(cm_page_json *json, const cm_findings *findings)
         cm_page_open(json, '[');
         cm_page_name(json, cm_text_of(findings->removals[i].what));
         cm_page_count(json, findings->removals[i].events);
-        cm_page_count(json, findings->removals[i].cases);
+        uint64_t cases = findings->removals[i].cases;
+        cm_page_value(json, cases == CM_NOT_COUNTED ? json_null() : cm_json_count(cases));
         cm_page_close(json, ']');
     }
     cm_page_close_table(json, 0);

@@ -61,7 +61,7 @@ static json_t *removals_json(const cm_findings *findings)
         const cm_json_member members[] = {
             {"by", cm_json_text(cm_text_of(removal->what))},
             {"events", cm_json_count(removal->events)},
-            {"cases", cm_json_count(removal->cases)},
+            {"cases", removal->cases == CM_NOT_COUNTED ? json_null() : cm_json_count(removal->cases)},
         };
         json_array_append_new(array, cm_json_object(members, CM_COUNT_OF(members)));
     }

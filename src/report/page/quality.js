@@ -42,6 +42,6 @@ export function rowsCard() {
     report.removals.rows.length > 0 && table("What each filter removed", [
       { title: "Removed by", value: (removal) => removal.what, show: (what) => el("code", {}, what) },
       { title: "Events", value: (removal) => removal.events },
-      { title: "Cases", value: (removal) => removal.cases },
+      { title: "Cases", value: (removal) => removal.cases ?? -1, show: (cases) => (cases < 0 ? "not counted" : count(cases)) },
     ], report.removals.rows));
 }

@@ -31,7 +31,7 @@ import { counted } from "page/format.js";
  * @property {Table<{events: number, starts: number, ends: number}>} timeline
  * @property {Record<string, number>} quality
  * @property {{read: number, used: number, rejected: number, filtered: number}} rows
- * @property {Table<{what: string, events: number, cases: number}>} removals
+ * @property {Table<{what: string, events: number, cases: number | null}>} removals
  * @property {Table<{name: string}>} files
  * @property {string} version
  * @property {Record<string, unknown>} settings

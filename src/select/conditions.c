@@ -1,0 +1,138 @@
+#include "select/conditions.h"
+
+#include <stdlib.h>
+
+#include "base/decimal.h"
+#include "base/padded.h"
+#include "options/words.h"
+
+#define MOST_SAMPLES 2048
+#define LONGEST_SAMPLE 128
+
+typedef struct {
+    cm_text column, value;
+    cm_comparison comparison;
+} condition;
+
+static condition split(const char *written)
+{
+    const char *sign = strpbrk(written, "=<>");
+    bool negated = *sign == '=' && sign > written && sign[-1] == '!';
+    bool or_equal = *sign != '=' && sign[1] == '=';
+    cm_text column = {written, (size_t)(sign - written) - negated}, value = cm_text_of(sign + 1 + or_equal);
+    /* Blanks on both sides of the sign belong to the sign. */
+    bool spaced = column.length && column.bytes[column.length - 1] == ' ';
+    return (condition){cm_text_trim(column), spaced ? cm_text_trim(value) : value,
+                       *sign == '='   ? (negated ? CM_NONE_OF : CM_ONE_OF)
+                       : *sign == '<' ? (or_equal ? CM_AT_MOST : CM_BELOW)
+                                      : (or_equal ? CM_AT_LEAST : CM_ABOVE)};
+}
+
+static cm_clause *clause_for(cm_clauses *clauses, const char *option, condition c, cm_error *err)
+{
+    for (size_t i = 0; c.comparison <= CM_NONE_OF && i < clauses->count; i++)
+        if (clauses->items[i].comparison == c.comparison &&
+            cm_text_equal_folded(cm_text_of(clauses->items[i].column), c.column))
+            return &clauses->items[i];
+    if (!CM_RESERVE(clauses->items, clauses->capacity, clauses->count + 1, err))
+        return NULL;
+    cm_clause *clause = &clauses->items[clauses->count++];
+    *clause = (cm_clause){.option = option,
+                          .column = cm_format(err, "%.*s", (int)c.column.length, c.column.bytes),
+                          .comparison = c.comparison};
+    return clause->column ? clause : NULL;
+}
+
+static bool add_condition(cm_clauses *clauses, const char *option, const char *written, cm_error *err)
+{
+    condition c = split(written);
+    if (c.column.length == 0)
+        return cm_fail_usage(err, "%s %s names no column before its sign", option,
+                             cm_show(cm_text_of(written)).text);
+    cm_clause *clause = clause_for(clauses, option, c, err);
+    if (!clause || !cm_words_add(&clause->written, written, err))
+        return false;
+    if (c.comparison <= CM_NONE_OF)
+        return cm_dictionary_add(&clause->values, c.value, err) != CM_NO_ID;
+    return cm_decimal_rank(c.value, &clause->number) ||
+           cm_fail_usage(err,
+                         "%s %s compares with %s, which is not a number; texts take = and !=, and times "
+                         "--since and --until",
+                         option, cm_show(cm_text_of(written)).text, cm_show(c.value).text);
+}
+
+bool cm_clauses_parse(cm_clauses *clauses, const char *option, const cm_words *conditions, cm_error *err)
+{
+    for (size_t i = 0; i < conditions->count; i++)
+        if (!add_condition(clauses, option, conditions->items[i], err))
+            return false;
+    for (size_t i = 0; i < clauses->count; i++) {
+        cm_clause *clause = &clauses->items[i];
+        clause->unseen = clause->values.count;
+        clause->seen = cm_allocate(clause->unseen, sizeof *clause->seen, err);
+    }
+    return cm_ok(err);
+}
+
+void cm_clauses_free(cm_clauses *clauses)
+{
+    for (size_t i = 0; i < clauses->count; i++) {
+        cm_clause *clause = &clauses->items[i];
+        cm_words_free(&clause->written);
+        free(clause->column);
+        cm_dictionary_free(&clause->values);
+        free(clause->seen);
+        cm_dictionary_free(&clause->samples);
+    }
+    free(clauses->items);
+    *clauses = (cm_clauses){0};
+}
+
+static void take_sample(cm_clause *clause, cm_text cell, cm_error *err)
+{
+    if (cell.length && cell.length <= LONGEST_SAMPLE && clause->samples.count < MOST_SAMPLES)
+        cm_dictionary_add(&clause->samples, cell, err);
+}
+
+static bool is_among_values(cm_clause *clause, cm_text cell, cm_error *err)
+{
+    uint32_t id = cm_dictionary_find(&clause->values, cell);
+    if (!clause->unseen)
+        return id != CM_NO_ID;
+    take_sample(clause, cell, err);
+    if (id == CM_NO_ID)
+        return false;
+    clause->unseen -= !clause->seen[id];
+    clause->seen[id] = true;
+    return true;
+}
+
+static bool compares(cm_clause *clause, cm_text cell, cm_error *err)
+{
+    cm_sum number;
+    if (!cm_decimal_rank(cell, &number)) {
+        take_sample(clause, cell, err);
+        return false;
+    }
+    if (number == clause->number)
+        return clause->comparison == CM_AT_MOST || clause->comparison == CM_AT_LEAST;
+    return (number < clause->number) == (clause->comparison <= CM_AT_MOST);
+}
+
+bool cm_clause_test(cm_clause *clause, const cm_text *cells, size_t count, uint64_t mark, uint64_t *marks,
+                    cm_error *err)
+{
+    const bool wanted = clause->comparison == CM_ONE_OF;
+    if (clause->comparison > CM_NONE_OF) {
+        for (size_t row = 0; row < count; row++)
+            marks[row] |= mark * !compares(clause, cells[row], err);
+    } else if (clause->values.count == 1 && !clause->unseen) {
+        const cm_text value = cm_dictionary_text(&clause->values, 0);
+        for (size_t row = 0; row < count; row++)
+            marks[row] |= mark * (cm_padded_equal(value, cells[row]) != wanted);
+    } else {
+        for (size_t row = 0; row < count; row++)
+            marks[row] |= mark * (is_among_values(clause, cells[row], err) != wanted);
+    }
+    return cm_ok(err);
+}
