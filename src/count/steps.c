@@ -77,8 +77,8 @@ static bool pass_on(cm_step_tally *tally, step_counts *step, cm_error *err)
 
 static bool pass_all_on(cm_step_tally *tally, cm_error *err)
 {
-    for (step_counts *step = tally->steps; step < tally->steps + tally->count && pass_on(tally, step, err);
-         step++) {
+    for (size_t i = 0; i < tally->count && pass_on(tally, &tally->steps[i], err); i++) {
+        step_counts *step = &tally->steps[i];
         free(step->bins);
         step->bins = NULL;
         step->capacity = 0;

@@ -19,8 +19,7 @@ typedef enum { BY_ANY_ARC, UNLESS_ARCS_RUN_BOTH_WAYS } joining;
 static void add_components(const cm_follows *graph, cm_activity_set rest, joining rule, cm_cut *cut)
 {
     uint16_t stack[CM_MAX_MINED_ACTIVITIES];
-    CM_FOR_MEMBERS(seed, rest.words, graph->words)
-    {
+    CM_FOR_MEMBERS (seed, rest.words, graph->words) {
         size_t depth = 0;
         stack[depth++] = (uint16_t)seed;
         cm_bitset_remove(rest.words, seed);
@@ -41,8 +40,8 @@ static void add_components(const cm_follows *graph, cm_activity_set rest, joinin
 
 static void regroup(const cm_follows *graph, const uint16_t *new_group, size_t count, cm_cut *cut)
 {
-    CM_FOR_MEMBERS(a, graph->members.words, graph->words)
-    cut->group_of[a] = new_group[cut->group_of[a]];
+    CM_FOR_MEMBERS (a, graph->members.words, graph->words)
+        cut->group_of[a] = new_group[cut->group_of[a]];
     cut->group_count = count;
 }
 
@@ -70,8 +69,7 @@ static int by_size(const void *left, const void *right)
 static void merge_incomplete_branches(const cm_follows *graph, cm_cut *cut)
 {
     branch branches[CM_MAX_MINED_ACTIVITIES] = {0};
-    CM_FOR_MEMBERS(a, graph->members.words, graph->words)
-    {
+    CM_FOR_MEMBERS (a, graph->members.words, graph->words) {
         branch *own = &branches[cut->group_of[a]];
         own->group = cut->group_of[a];
         own->size++;
@@ -125,9 +123,10 @@ static bool find_loop_cut(const cm_follows *graph, cm_cut *cut)
     add_components(graph, rest, BY_ANY_ARC, cut);
 
     bool in_body[CM_MAX_MINED_ACTIVITIES] = {true};
-    CM_FOR_MEMBERS(a, rest.words, graph->words)
-    in_body[cut->group_of[a]] |= !uses_doors(&graph->before[a], &graph->ends, &graph->starts, graph->words) ||
-                                 !uses_doors(&graph->after[a], &graph->starts, &graph->ends, graph->words);
+    CM_FOR_MEMBERS (a, rest.words, graph->words)
+        in_body[cut->group_of[a]] |=
+            !uses_doors(&graph->before[a], &graph->ends, &graph->starts, graph->words) ||
+            !uses_doors(&graph->after[a], &graph->starts, &graph->ends, graph->words);
     uint16_t new_group[CM_MAX_MINED_ACTIVITIES], count = 1;
     for (size_t group = 0; group < cut->group_count; group++)
         new_group[group] = in_body[group] ? 0 : count++;

@@ -73,8 +73,7 @@ static void copy_without(const cm_follows *graph, size_t removed, const bridges 
         cm_bitset_remove(trial->before[a].words, removed);
         if (cm_bitset_has(bridges_from(all, removed, border), a))
             cm_bitset_add(trial->starts.words, a);
-        CM_FOR_MEMBERS(b, bridges_from(all, removed, a), all->words)
-        {
+        CM_FOR_MEMBERS (b, bridges_from(all, removed, a), all->words) {
             if (b == border)
                 cm_bitset_add(trial->ends.words, a);
             else
@@ -108,10 +107,10 @@ uint32_t cm_activity_hiding_a_cut(const cm_sublog *log, const cm_follows *graph,
 
 static bool leads_to_a_start(const cm_follows *graph, const cm_activity_set *sources)
 {
-    CM_FOR_MEMBERS(a, sources->words, graph->words)
-    for (size_t w = 0; w < graph->words; w++)
-        if (graph->after[a].words[w] & graph->starts.words[w])
-            return true;
+    CM_FOR_MEMBERS (a, sources->words, graph->words)
+        for (size_t w = 0; w < graph->words; w++)
+            if (graph->after[a].words[w] & graph->starts.words[w])
+                return true;
     return false;
 }
 

@@ -40,8 +40,8 @@ static void group_cycles(const cm_follows *graph, cm_cut *cut)
     uint16_t order[CM_MAX_MINED_ACTIVITIES], component[CM_MAX_MINED_ACTIVITIES];
     size_t count = 0;
     cm_activity_set rest = graph->members;
-    CM_FOR_MEMBERS(seed, rest.words, graph->words)
-    count += search(graph->after, graph->words, seed, &rest, order + count);
+    CM_FOR_MEMBERS (seed, rest.words, graph->words)
+        count += search(graph->after, graph->words, seed, &rest, order + count);
     rest = graph->members;
     cut->group_count = 0;
     while (count--) {
@@ -57,9 +57,9 @@ static void group_cycles(const cm_follows *graph, cm_cut *cut)
 static void link_groups(cm_follows *graph, const cm_cut *cut)
 {
     memset(graph->reach, 0, cut->group_count * sizeof *graph->reach);
-    CM_FOR_MEMBERS(a, graph->members.words, graph->words)
-    CM_FOR_MEMBERS(b, graph->after[a].words, graph->words)
-    cm_bitset_add(graph->reach[cut->group_of[a]].words, cut->group_of[b]);
+    CM_FOR_MEMBERS (a, graph->members.words, graph->words)
+        CM_FOR_MEMBERS (b, graph->after[a].words, graph->words)
+            cm_bitset_add(graph->reach[cut->group_of[a]].words, cut->group_of[b]);
 }
 
 /* Joins each group with those after it for as long as `joins_next` says so. */
@@ -68,8 +68,8 @@ static void join_runs(const cm_follows *graph, const bool *joins_next, cm_cut *c
     uint16_t new_group[CM_MAX_MINED_ACTIVITIES] = {0};
     for (size_t g = 1; g < cut->group_count; g++)
         new_group[g] = (uint16_t)(new_group[g - 1] + !joins_next[g - 1]);
-    CM_FOR_MEMBERS(a, graph->members.words, graph->words)
-    cut->group_of[a] = new_group[cut->group_of[a]];
+    CM_FOR_MEMBERS (a, graph->members.words, graph->words)
+        cut->group_of[a] = new_group[cut->group_of[a]];
     cut->group_count = new_group[cut->group_count - 1] + 1U;
 }
 
@@ -79,8 +79,8 @@ static void join_unordered_groups(cm_follows *graph, cm_cut *cut)
     link_groups(graph, cut);
     for (size_t g = cut->group_count; g--;) {
         cm_activity_set direct = graph->reach[g];
-        CM_FOR_MEMBERS(next, direct.words, graph->words)
-        cm_bitset_unite(graph->reach[g].words, graph->reach[next].words, graph->words);
+        CM_FOR_MEMBERS (next, direct.words, graph->words)
+            cm_bitset_unite(graph->reach[g].words, graph->reach[next].words, graph->words);
     }
     bool joins_next[CM_MAX_MINED_ACTIVITIES] = {0};
     size_t last_unreached = 0;
@@ -104,11 +104,9 @@ static void measure_extents(const cm_follows *graph, const cm_cut *cut, extent *
 {
     for (size_t g = 0; g < cut->group_count; g++)
         extents[g] = (extent){INT_MAX, INT_MIN};
-    CM_FOR_MEMBERS(a, graph->members.words, graph->words)
-    {
+    CM_FOR_MEMBERS (a, graph->members.words, graph->words) {
         int source = cut->group_of[a];
-        CM_FOR_MEMBERS(b, graph->after[a].words, graph->words)
-        {
+        CM_FOR_MEMBERS (b, graph->after[a].words, graph->words) {
             int target = cut->group_of[b];
             extents[target].first_source = CM_MIN(extents[target].first_source, source);
             extents[source].last_target = CM_MAX(extents[source].last_target, target);

@@ -67,10 +67,7 @@ bool cm_discover_models(cm_job *job, const cm_totals *totals, cm_output *output,
     unsigned miners = job->options->miners;
     if (!miners)
         return true;
-    if (totals->cases == 0) {
-        cm_notify(&job->observer, "no case is left, so there is no model to discover");
-        return true;
-    }
+
     cm_phase before = cm_team_enter(&job->team, CM_PHASE_MODELLING);
     size_t activities = totals->activities.count;
     cm_loaded_variants log = {0};

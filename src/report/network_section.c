@@ -26,10 +26,10 @@ static int by_key(const void *a, const void *b)
 
 static json_t *link_json(const cm_network *network, const cm_link *link)
 {
-    return json_pack("{sI sI s[oo] so sf}", "source", (json_int_t)link->source, "target", (json_int_t)link->target,
-                     "names", cm_page_name_value(network->names[link->source]),
-                     cm_page_name_value(network->names[link->target]), "count", cm_json_count(link->count), "value",
-                     link->value);
+    return json_pack("{sI sI s[oo] so sf}", "source", (json_int_t)link->source, "target",
+                     (json_int_t)link->target, "names", cm_page_name_value(network->names[link->source]),
+                     cm_page_name_value(network->names[link->target]), "count", cm_json_count(link->count),
+                     "value", link->value);
 }
 
 bool cm_report_add_network(json_t *sections, cm_network_kind kind, const cm_network *network, cm_error *err)
@@ -44,8 +44,8 @@ bool cm_report_add_network(json_t *sections, cm_network_kind kind, const cm_netw
     json_t *rows = json_array();
     cm_spool_reader reader = {.spool = &network->links};
     cm_link link;
-    for (uint64_t index = 0, shown = 0; shown < strongest.count && cm_spool_next(&reader, &link, sizeof link, err);
-         index++) {
+    for (uint64_t index = 0, shown = 0;
+         shown < strongest.count && cm_spool_next(&reader, &link, sizeof link, err); index++) {
         if (index == items[shown].key) {
             cm_json_append(&rows, link_json(network, &link));
             shown++;
@@ -54,6 +54,7 @@ bool cm_report_add_network(json_t *sections, cm_network_kind kind, const cm_netw
     cm_spool_reader_free(&reader);
     uint64_t omitted = cm_spool_size(&network->links) / sizeof link - strongest.count;
     return cm_report_add_section(sections, names[kind],
-                                 json_pack("{so so}", "rows", rows, "omitted", cm_json_count(omitted)), err) &&
+                                 json_pack("{so so}", "rows", rows, "omitted", cm_json_count(omitted)),
+                                 err) &&
            cm_ok(err);
 }

@@ -138,6 +138,14 @@ def test_a_model_that_cannot_serve_is_refused(casemill, model, saying):
     casemill.refuses(ORDERS, "--model", path, command="check", saying=["model.pnml", saying], ranks=2)
 
 
+def test_filters_apply(casemill):
+    log = casemill.log_of({"ABC": 3, "AC": 2, "AXAC": 1})
+    out = casemill.mine(log, *MINERS, *NETWORKS, "--without", "X", "--top-variants", 1, ranks=2)
+    assert links(out, "working-together.csv") == {tuple(pair): ["3", "1"] for pair in ("AB", "AC", "BC")}
+    result = read_json(check(casemill, log, out / "models/inductive.pnml", "--without", "X") / "conformance.json")
+    assert (result["cases"], result["alignment_cost"]) == (5, 2)
+
+
 def test_limits_are_refused_with_a_way_out(casemill):
     wide = casemill.log_of({tuple(f"step {i}" for i in range(5001)): 1})
     casemill.refuses(wide, "--miner", "heuristics", saying=["5001 activities", "--rename"], ranks=2)

@@ -37,6 +37,7 @@ static state_space explore(const cm_net *net)
     cm_dictionary markings = {0};
     state_space space = {0};
     size_t capacity = 0;
+    assert_true(CM_RESERVE(space.steps, capacity, 1, &err));
     char tokens[MOST_PLACES];
     cm_text marking = {tokens, net->place_count};
     for (size_t p = 0; p < net->place_count; p++)

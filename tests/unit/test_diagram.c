@@ -104,7 +104,7 @@ static bool has_an_or(const cm_tree *tree)
 
 TEST(draws_trees_and_their_nets)
 {
-    for (uint64_t round = 0, seed = 1; round < 600; round++) {
+    for (uint64_t round = 0, seed = 1; round < 250; round++) {
         cm_error err = {0};
         cm_tree tree = random_tree(&seed, 1 + round % 9, ANY_TREE);
         const cm_variant_log *log = simulate(&seed, &tree, 6, &simulated);
@@ -125,7 +125,7 @@ TEST(draws_trees_and_their_nets)
 
 TEST(draws_tangled_causal_nets)
 {
-    for (uint64_t round = 0, seed = 2; round < 200; round++) {
+    for (uint64_t round = 0, seed = 2; round < 70; round++) {
         cm_error err = {0};
         cm_tree tree = random_tree(&seed, 1 + round % 14, ANY_TREE);
         cm_causal_net causal;

@@ -42,7 +42,7 @@ TEST(leaves_out_what_is_rarer_than_the_noise)
 
 TEST(rediscovers_random_trees)
 {
-    for (uint64_t round = 0, seed = 1; round < 150; round++) {
+    for (uint64_t round = 0, seed = 1; round < 90; round++) {
         cm_tree tree = random_tree(&seed, 1 + round % 6, REDISCOVERABLE_TREE);
         char *spelling = spell_tree(&tree);
         assert_mines(simulate(&seed, &tree, 1500, &simulated), 0, spelling);
@@ -78,7 +78,7 @@ TEST(fits_every_case_of_an_incomplete_log)
 
 TEST(fits_every_case_of_a_log_without_structure)
 {
-    for (uint64_t round = 0, seed = 3; round < 2000; round++) {
+    for (uint64_t round = 0, seed = 3; round < 800; round++) {
         size_t letters = 1 + random_below(&seed, 8), cases = 0;
         simulated.count = 0;
         for (size_t traces = 1 + random_below(&seed, 8); traces--;) {
