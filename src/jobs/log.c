@@ -1,5 +1,7 @@
 #include "jobs/log.h"
 
+#include <stdlib.h>
+
 #include "base/notify.h"
 #include "base/number.h"
 #include "cases/assembler.h"
@@ -116,6 +118,7 @@ bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
     for (uint32_t bucket = 0; bucket < count; bucket++)
         total += cm_buckets_size(log->buckets, bucket);
     for (uint32_t bucket = 0; bucket < count && cm_ok(err); bucket++) {
+        log->visited_bucket = bucket;
         cm_assemble(&assembler, log->buckets, bucket, err);
         done += cm_buckets_size(log->buckets, bucket);
         cm_notify_progress(&job->observer, "counting", done * job->team.size, total * job->team.size);
@@ -153,6 +156,7 @@ json_t *cm_log_settings(const cm_log *log, cm_error *err)
 void cm_log_free(cm_log *log)
 {
     cm_log_drop_records(log);
+    free(log->owners);
     cm_spool_free(&log->rejections);
     cm_numbering_free(&log->vocabulary.activities);
     cm_numbering_free(&log->vocabulary.resources);

@@ -13,10 +13,11 @@ typedef struct {
     bool positions; /* in the details: otherwise these only order the events of one case */
     cm_sieve sieve;
     cm_renamer renamer;
+    const struct cm_log *routed_as; /* a log whose buckets, and their owners, this one is to have too */
 } cm_log_wishes;
 
 /* Zeroed is empty. The buckets are this rank's; unless said otherwise, the rest is the same on every rank. */
-typedef struct {
+typedef struct cm_log {
     cm_job *job;
     cm_files files;
     cm_survey survey;
@@ -26,9 +27,11 @@ typedef struct {
     cm_vocabulary vocabulary;
     cm_case_rules case_rules;
     cm_buckets *buckets;
-    cm_spool rejections; /* on rank 0: cm_rejection, in input order */
-    cm_row_counts rows;  /* `used` and `filtered` are known after a visit */
-    uint64_t dropped;    /* the filtered rows that never became records */
+    uint32_t bucket_count, *owners;
+    uint32_t visited_bucket; /* during a visit: where the sink's case is from. They ascend */
+    cm_spool rejections;     /* on rank 0: cm_rejection, in input order */
+    cm_row_counts rows;      /* `used` and `filtered` are known after a visit */
+    uint64_t dropped;        /* the filtered rows that never became records */
     uint64_t empty_traces;
     cm_refinement refinement; /* of the last visit */
 } cm_log;

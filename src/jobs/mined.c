@@ -36,11 +36,20 @@ static bool sum_up(cm_mined *mined, cm_error *err)
     return cm_team_agree(&log->job->team, err);
 }
 
+static bool count_and_show(void *context, const cm_case *stretch, cm_error *err)
+{
+    const cm_mined *mined = context;
+    cm_case_sink tally = cm_tally_sink(mined->tally);
+    return tally.take(tally.context, stretch, err) &&
+           mined->onlooker.take(mined->onlooker.context, stretch, err);
+}
+
 bool cm_mined_count(cm_mined *mined, uint64_t variants, cm_error *err)
 {
     mined->tally = new_tally(&mined->log, err);
-    if (!mined->tally ||
-        !cm_selection_visit(&mined->selection, &mined->log, cm_tally_sink(mined->tally), err))
+    cm_case_sink sink =
+        mined->onlooker.take ? (cm_case_sink){count_and_show, mined} : cm_tally_sink(mined->tally);
+    if (!mined->tally || !cm_selection_visit(&mined->selection, &mined->log, sink, err))
         return false;
     cm_log_drop_records(&mined->log);
     return cm_tally_finish(mined->tally, variants, &mined->totals, err) && sum_up(mined, err);

@@ -22,7 +22,7 @@ static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
 {
     cm_log *log = r->log;
     cm_job *job = r->job;
-    uint32_t count = cm_stage_buckets(r->stage);
+    uint32_t count = wishes->routed_as ? wishes->routed_as->bucket_count : cm_stage_buckets(r->stage);
     if (count == 0)
         count = cm_choose_buckets(job, &log->files);
     uint64_t chunk = cm_choose_chunk(job, &log->files);
@@ -45,8 +45,11 @@ static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
     log->case_rules.records_have_positions = plan.positions;
     r->intake = cm_intake_new(plan, err);
     cm_shuffle_plan routes = {count, chunk, job->options->compress_shuffle, cm_buckets_sink(log->buckets)};
-    return cm_shuffle_init(&r->shuffle, &job->team, routes, err) &&
-           cm_rounds_init(&r->rounds,
+    if (!cm_shuffle_init(&r->shuffle, &job->team, routes, err))
+        return false;
+    if (wishes->routed_as)
+        memcpy(r->shuffle.owners, wishes->routed_as->owners, count * sizeof *r->shuffle.owners);
+    return cm_rounds_init(&r->rounds,
                           (cm_rounds_plan){&job->team, &log->files, job->options, &wishes->columns, chunk,
                                            cm_intake_consumer(r->intake)},
                           err);
@@ -116,9 +119,18 @@ static bool finish(reading *r, cm_error *err)
     metrics->rounds += r->rounds.count;
     metrics->vector_rows += r->rounds.vector_rows;
     metrics->libcsv_rows += r->rounds.libcsv_rows;
-    return check_no_doubt_remains(r, err) &&
-           cm_remarks_finish(&r->intake->rejections, &log->rejections, err) &&
-           cm_balance(&r->shuffle, log->buckets, &metrics->moved_buckets, err);
+    return check_no_doubt_remains(r, err) && cm_remarks_finish(&r->intake->rejections, &log->rejections, err);
+}
+
+static bool settle_owners(reading *r, const cm_log_wishes *wishes, cm_error *err)
+{
+    cm_log *log = r->log;
+    if (!wishes->routed_as && !cm_balance(&r->shuffle, log->buckets, &r->job->metrics.moved_buckets, err))
+        return false;
+    log->bucket_count = r->shuffle.plan.bucket_count;
+    log->owners = r->shuffle.owners;
+    r->shuffle.owners = NULL;
+    return true;
 }
 
 static bool read_once(cm_log *log, const cm_log_wishes *wishes, cm_stage *stage, cm_error *err)
@@ -132,7 +144,8 @@ static bool read_once(cm_log *log, const cm_log_wishes *wishes, cm_stage *stage,
         cm_names_free(&log->names[kind]);
         log->names[kind].kind = kind;
     }
-    bool read = begin(&r, wishes, err) && resume(&r, err) && read_rounds(&r, err) && finish(&r, err);
+    bool read = begin(&r, wishes, err) && resume(&r, err) && read_rounds(&r, err) && finish(&r, err) &&
+                settle_owners(&r, wishes, err);
     cm_rounds_free(&r.rounds);
     cm_intake_free(r.intake);
     cm_shuffle_free(&r.shuffle);

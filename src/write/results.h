@@ -14,6 +14,7 @@ bool cm_write_results(cm_output *output, const cm_findings *findings, const cm_o
 
 /* tables/rejected.csv, under --on-error skip. It reads only `options`, `files` and `rejections`. */
 bool cm_write_rejections(cm_output *output, const cm_findings *findings, cm_error *err);
+bool cm_write_rejections_of(cm_output *output, const cm_findings *logs, size_t count, cm_error *err);
 
 /* metrics.json */
 bool cm_write_metrics(cm_output *output, const cm_metrics *metrics, const cm_options *options, cm_error *err);

@@ -11,11 +11,11 @@
 #define LONGEST_PIECE (2 * CM_MIB)
 
 /* Rank 0 makes the file, and tells the others where it grows. */
-static bool open_everywhere(cm_shared_file *file, const cm_options *options, cm_error *err)
+static bool open_everywhere(cm_shared_file *file, cm_output *output, const char *name, cm_error *err)
 {
     cm_buffer path = {0};
-    if (file->team->rank == 0 && cm_ok(err) && cm_output_begin(&file->output, options, CM_OUTPUT_FILE, err)) {
-        char *staged = cm_output_stage(&file->output, NULL, err);
+    if (file->team->rank == 0 && cm_ok(err)) {
+        char *staged = cm_output_stage(output, name, err);
         if (staged)
             cm_buffer_append(&path, staged, strlen(staged) + 1, err);
         free(staged);
@@ -32,15 +32,31 @@ static bool open_everywhere(cm_shared_file *file, const cm_options *options, cm_
     return cm_team_agree(file->team, err);
 }
 
-bool cm_shared_file_open(cm_shared_file *file, cm_workspace space, const cm_options *options, cm_error *err)
+static void prepare(cm_shared_file *file, cm_workspace space, const cm_options *options, cm_packing packing,
+                    cm_error *err)
 {
     *file = (cm_shared_file){.team = space.team,
                              .name = options->output,
-                             .packing = cm_packing_of_name(options->output, NULL),
+                             .packing = packing,
                              .waiting = cm_spool_new(space.scratch, space.memory),
                              .frames = cm_spool_new(space.scratch, CM_MIB)};
     file->compressor = cm_compressor_new(file->packing, err);
-    return open_everywhere(file, options, err);
+}
+
+bool cm_shared_file_open(cm_shared_file *file, cm_workspace space, const cm_options *options, cm_error *err)
+{
+    prepare(file, space, options, cm_packing_of_name(options->output, NULL), err);
+    if (space.team->rank == 0 && cm_ok(err))
+        cm_output_begin(&file->output, options, CM_OUTPUT_FILE, err);
+    return open_everywhere(file, &file->output, NULL, err);
+}
+
+bool cm_shared_file_open_in(cm_shared_file *file, cm_workspace space, const cm_options *options,
+                            cm_output *folder, const char *name, cm_error *err)
+{
+    prepare(file, space, options, cm_packing_of_name(name, NULL), err);
+    file->folder = folder;
+    return open_everywhere(file, folder, name, err);
 }
 
 static bool add_compressed(cm_shared_file *file, cm_text piece, cm_error *err)
@@ -119,8 +135,9 @@ bool cm_shared_file_close(cm_shared_file *file, const cm_observer *observer, cm_
     if (file->is_open && close(file->descriptor) != 0)
         cm_error_set_system(err, "cannot write %s", file->name);
     cm_team_reduce(file->team, &file->guarded_cells, 1);
-    file->output.guarded_cells = file->guarded_cells;
-    if (cm_team_agree(file->team, err) && leads)
+    if (leads)
+        (file->folder ? file->folder : &file->output)->guarded_cells += file->guarded_cells;
+    if (cm_team_agree(file->team, err) && leads && !file->folder)
         cm_output_commit(&file->output, observer, err);
     cm_output_discard(&file->output);
     cm_compressor_free(file->compressor);

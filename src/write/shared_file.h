@@ -14,7 +14,8 @@
 typedef struct {
     cm_team *team;
     const char *name;
-    cm_output output; /* on rank 0 */
+    cm_output output;  /* on rank 0 */
+    cm_output *folder; /* what the file is part of, if it is not an output by itself */
     cm_packing packing;
     cm_compressor *compressor;
     cm_spool waiting;       /* this rank's part of the round */
@@ -28,6 +29,10 @@ typedef struct {
 /* Collective. The file is options->output. What a rank adds in one round beyond `space.memory` waits in
  * scratch, so one round may hold the whole file. Always end with cm_shared_file_close. */
 bool cm_shared_file_open(cm_shared_file *file, cm_workspace space, const cm_options *options, cm_error *err);
+
+/* The same for the file `name` in a folder, which rank 0 has begun and will commit. */
+bool cm_shared_file_open_in(cm_shared_file *file, cm_workspace space, const cm_options *options,
+                            cm_output *folder, const char *name, cm_error *err);
 
 /* Not collective. Copies the piece. */
 bool cm_shared_file_add(cm_shared_file *file, cm_text piece, cm_error *err);

@@ -68,7 +68,7 @@ static json_t *removals_json(const cm_findings *findings)
     return array;
 }
 
-bool cm_write_summary(cm_output *output, const cm_findings *findings, double coverage, cm_error *err)
+json_t *cm_summary_json(const cm_findings *findings, double coverage)
 {
     const cm_totals *totals = findings->totals;
     const cm_json_member members[] = {
@@ -88,5 +88,10 @@ bool cm_write_summary(cm_output *output, const cm_findings *findings, double cov
         {"quality", quality_json(&totals->quality)},
         {"settings", json_incref(findings->settings)},
     };
-    return cm_write_json(output, "summary.json", cm_json_object(members, CM_COUNT_OF(members)), err);
+    return cm_json_object(members, CM_COUNT_OF(members));
+}
+
+bool cm_write_summary(cm_output *output, const cm_findings *findings, double coverage, cm_error *err)
+{
+    return cm_write_json(output, "summary.json", cm_summary_json(findings, coverage), err);
 }

@@ -13,7 +13,7 @@ LAYERS = [
     ["read", "cases", "count"],
     ["join"],
     ["select"],
-    ["discover", "conform"],
+    ["discover", "conform", "compare"],
     ["write", "report"],
     ["generate"],
     ["jobs"],

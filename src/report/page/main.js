@@ -9,6 +9,7 @@ import { logName, report } from "page/report.js";
  * @property {string} title
  * @property {string} [section] the view is offered only if `report.sections` has this key
  * @property {boolean} [offered] false leaves it out for another reason
+ * @property {boolean} [compares] a page that compares two logs offers only views that have this
  * @property {boolean} [opens] the page opens on the last offered view that has this
  * @property {(root: HTMLElement) => Enter | void} draw fills `root`, once, when the view is first shown
  *
@@ -17,6 +18,8 @@ import { logName, report } from "page/report.js";
 
 /** @type {{view: View}[]} */
 const modules = await Promise.all([
+  import("page/views/changes.js"),
+  import("page/views/change-map.js"),
   import("page/views/overview.js"),
   import("page/views/map.js"),
   import("page/views/dependency.js"),
@@ -32,6 +35,7 @@ const modules = await Promise.all([
 const tabs = modules
   .map((module) => module.view)
   .filter((view) => view.offered !== false && (!view.section || view.section in report.sections))
+  .filter((view) => view.compares || !report.sections.changes)
   .map((view) => ({
     view,
     link: el("a", { href: `#${view.id}` }, view.title),
@@ -56,7 +60,7 @@ function showView() {
 }
 
 required("#log-name").textContent = logName;
-required("#log-size").append(el("span", {}, counted(report.cases, "case")), el("span", {}, counted(report.events, "event")));
+if (!report.sections.changes) required("#log-size").append(el("span", {}, counted(report.cases, "case")), el("span", {}, counted(report.events, "event")));
 required("#filtered").hidden = !report.removals.rows.some((removal) => removal.events > 0);
 required("nav").append(...tabs.map((tab) => tab.link));
 required("main").replaceChildren(...tabs.map((tab) => tab.root));

@@ -79,7 +79,7 @@ export const sizeOf = (table) => table.rows.length + table.omitted;
 export const stepCount = report.events - report.cases;
 
 const otherFiles = sizeOf(report.files) - 1;
-export const logName =
+export const logName = report.sections.changes?.names.join(" → ") ??
   (report.files.rows[0]?.name ?? "Event log") + (otherFiles > 0 ? ` and ${counted(otherFiles, "other file")}` : "");
 
 /** @param {Map<number, Totals>} nodes @param {string} kind @returns {(id: number) => string} */

@@ -26,7 +26,7 @@ function licences() {
 /** @param {HTMLElement} root */
 function draw(root) {
   const { read_as: readAs, ...options } = report.settings;
-  const files = card("Input", show(report.files.rows.map((file) => file.name)),
+  const files = card(report.sections.changes ? "Input of the new log" : "Input", show(report.files.rows.map((file) => file.name)),
     report.files.omitted > 0 && note(`and ${counted(report.files.omitted, "other file")}`),
     isSet(readAs) && el("h4", {}, "Read as"), isSet(readAs) && show(readAs));
   root.append(
@@ -38,4 +38,4 @@ function draw(root) {
 }
 
 /** @type {import("page/main.js").View} */
-export const view = { id: "settings", title: "Settings", draw };
+export const view = { id: "settings", title: "Settings", compares: true, draw };

@@ -1,0 +1,87 @@
+// What differs between two snapshots: the section that src/report/change_section.c wrote, and ways to measure it.
+import { BLUE, GREY, VERMILION, mix } from "page/colours.js";
+import { note } from "page/dom.js";
+import { count, counted, duration, fraction, percent } from "page/format.js";
+import { END, START, report } from "page/report.js";
+
+/**
+ * @template T
+ * @typedef {[old: T, now: T]} Both
+ */
+
+/**
+ * @typedef {{counts: Both<number>, waits?: Both<number | null>}} Figures a mean wait is null where a log lacks the step
+ * @typedef {Figures & {source: number, target: number}} StepChange
+ * @typedef {Figures & {id: number, name: string, starts: Both<number>, ends: Both<number>}} ActivityChange
+ *
+ * @typedef {object} Measure
+ * @property {string} name
+ * @property {(item: Figures) => Both<number> | undefined} of undefined where the two logs cannot be compared
+ * @property {(item: Figures) => number} weight how much its change matters
+ * @property {(value: number) => string} show
+ * @property {Both<string>} words for a fall and a rise
+ */
+
+/**
+ * @type {{names: Both<string>, added: number, removed: number, common: number, cases: Both<number>, timed: boolean,
+ *   activities: ActivityChange[], steps: StepChange[], stepCount: number}}
+ */
+export const changes = report.sections.changes ?? { activities: [], steps: [] };
+
+const names = new Map([[START, "Start"], [END, "End"]]);
+for (const { id, name } of changes.activities) names.set(id, name);
+
+/** @param {number} id */
+export const nameOf = (id) => names.get(id) ?? "";
+
+/** @param {StepChange} step */
+export const stepName = (step) => `${nameOf(step.source)} → ${nameOf(step.target)}`;
+
+/** @param {Both<number> | undefined} values */
+export const difference = (values) => (values ? values[1] - values[0] : 0);
+
+/** @param {Figures} item @returns {Both<number>} */
+const perCase = ({ counts }) => [counts[0] / changes.cases[0], counts[1] / changes.cases[1]];
+
+/** @param {Figures} item @returns {Both<number> | undefined} */
+const waitsOf = ({ waits: [old, now] = [null, null] }) => (old === null || now === null ? undefined : [old, now]);
+
+/** @type {Measure} */
+export const BY_COUNT = {
+  name: "Frequency", of: (item) => item.counts, weight: (item) => Math.abs(difference(item.counts)), show: count, words: ["Rarer", "More frequent"],
+};
+
+/** @type {Measure} */
+export const PER_CASE = { ...BY_COUNT, name: "Frequency per case", of: perCase, weight: (item) => Math.abs(difference(perCase(item))), show: fraction };
+
+/** @type {Measure} */
+export const BY_WAIT = {
+  name: "Mean waiting time", of: waitsOf, weight: (item) => Math.abs(difference(waitsOf(item))) * item.counts[1], show: duration, words: ["Faster", "Slower"],
+};
+
+/** +3, or −2 h. @param {number} value @param {(value: number) => string} show */
+export const signed = (value, show = count) => (value ? (value > 0 ? "+" : "−") + show(Math.abs(value)) : "0");
+
+/** +12%, new or gone. @param {Figures} item @param {Measure} measure */
+export function verdict(item, measure) {
+  if (!item.counts[0]) return "new";
+  if (!item.counts[1]) return "gone";
+  const values = measure.of(item);
+  if (!values || !difference(values)) return "";
+  return values[0] ? signed(difference(values) / values[0], (share) => percent(share)) : signed(values[1], measure.show);
+}
+
+/** From −1 for a fall by half or more, to 1 for a rise by as much. @param {Figures} item @param {Measure} measure */
+export function strength(item, measure) {
+  const values = measure.of(item);
+  const share = values && difference(values) ? difference(values) / Math.max(...values) : 0;
+  return Math.sign(share) * Math.sqrt(Math.min(2 * Math.abs(share), 1));
+}
+
+/** @param {number} value a strength @param {string} neutral */
+export const colourOf = (value, neutral = GREY) => mix(neutral, value < 0 ? BLUE : VERMILION, Math.abs(value));
+
+export function omissions() {
+  const omitted = changes.stepCount - changes.steps.length;
+  return omitted > 0 && note(`This page leaves out ${counted(omitted, "step")} of little weight. tables/dfg-change.csv has them all.`);
+}
