@@ -1,7 +1,7 @@
 /* How a run went: all that metrics.json may say and no other output may. */
 #pragma once
 
-#include "base/bits.h"
+#include "log/census.h"
 
 typedef enum {
     CM_PHASE_READING,
@@ -20,6 +20,12 @@ typedef struct {
     double min, mean, max;
 } cm_spread;
 
+typedef struct {
+    const char *strategy;
+    uint64_t rows, bytes; /* of the table: its keys, and the columns in use */
+    uint64_t moved_bytes;
+} cm_join_metrics;
+
 /* Byte counts are sums over the ranks. */
 typedef struct {
     int ranks, nodes;
@@ -33,6 +39,8 @@ typedef struct {
     uint64_t largest_case;   /* in events */
     uint64_t peak_rss_bytes; /* of the largest rank */
     double imbalance;        /* the busiest rank's events over the mean */
+    cm_join_metrics joins[CM_MOST_JOINS];
+    size_t join_count;
 } cm_metrics;
 
 const char *cm_phase_name(cm_phase phase);

@@ -93,6 +93,13 @@ void cm_team_most(const cm_team *team, int64_t *values, size_t count)
                       MPI_MAX, team->communicator);
 }
 
+void cm_team_unite(const cm_team *team, uint64_t *words, size_t count)
+{
+    for (size_t at = 0; at < count; at += REDUCED_AT_ONCE)
+        MPI_Allreduce(MPI_IN_PLACE, words + at, (int)CM_MIN(count - at, REDUCED_AT_ONCE), MPI_UINT64_T,
+                      MPI_BOR, team->communicator);
+}
+
 uint64_t cm_team_sum_before(const cm_team *team, uint64_t value)
 {
     uint64_t including = 0;

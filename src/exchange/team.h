@@ -43,6 +43,9 @@ bool cm_team_agree_on_most(const cm_team *team, int64_t *values, size_t count, c
 void cm_team_sum(const cm_team *team, uint64_t *values, size_t count);
 void cm_team_most(const cm_team *team, int64_t *values, size_t count);
 
+/* Sets in each word the bits that any rank has set. */
+void cm_team_unite(const cm_team *team, uint64_t *words, size_t count);
+
 /* The sum over the ranks before this one. */
 uint64_t cm_team_sum_before(const cm_team *team, uint64_t value);
 

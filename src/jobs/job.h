@@ -12,7 +12,8 @@ enum {
     CM_SHARE_CASES = 15, /* while counting: ordering cases */
     CM_SHARE_TALLY = 25,
     CM_SHARE_MODELS = 60, /* afterwards, in place of the buckets and the cases */
-    CM_SHARE_EXTRAS = 10, /* throughout: what options add, such as joins and the case table */
+    CM_SHARE_EXTRAS = 10, /* throughout: what options add, such as the case table */
+    CM_SHARE_JOINS = 35,  /* while reading: the extras' share, and as much of the buckets' as they need */
 };
 
 typedef struct {

@@ -76,6 +76,8 @@ bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *columns, c
     log->time_rules = cm_time_rules_of(job->options, &log->zone, err);
     return cm_team_agree(&job->team, err) &&
            cm_files_find(&job->team, inputs, job->options, &log->files, err) &&
+           cm_joins_open(&log->joins, cm_job_space(job, CM_SHARE_JOINS), job->options, columns, &log->files,
+                         &job->observer, err) &&
            cm_survey_files(&job->team, &log->files, job->options, columns, &job->observer, &log->survey, err);
 }
 
@@ -164,6 +166,7 @@ void cm_log_free(cm_log *log)
         cm_names_free(&log->names[kind]);
     cm_zone_free(log->zone);
     cm_survey_free(&log->survey);
+    cm_joins_free(&log->joins);
     cm_files_free(&log->files);
     *log = (cm_log){0};
 }

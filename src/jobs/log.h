@@ -3,6 +3,7 @@
 
 #include "cases/refiner.h"
 #include "jobs/job.h"
+#include "join/joins.h"
 #include "read/intake.h"
 
 /* What a job wants of a log beyond its events. All borrowed; zeroed is nothing. */
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct cm_log {
     cm_job *job;
     cm_files files;
+    cm_joins joins; /* without their tables, once it is read */
     cm_survey survey;
     cm_zone *zone;
     cm_time_rules time_rules;

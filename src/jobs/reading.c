@@ -3,6 +3,7 @@
 #include "base/notify.h"
 #include "base/number.h"
 #include "exchange/balance.h"
+#include "jobs/checkpoint.h"
 #include "jobs/stage.h"
 #include "jobs/tuning.h"
 
@@ -25,7 +26,7 @@ static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
     uint32_t count = wishes->routed_as ? wishes->routed_as->bucket_count : cm_stage_buckets(r->stage);
     if (count == 0)
         count = cm_choose_buckets(job, &log->files);
-    uint64_t chunk = cm_choose_chunk(job, &log->files);
+    uint64_t chunk = CM_MIN(cm_choose_chunk(job, &log->files), cm_joins_largest_chunk(&log->joins));
     job->metrics.buckets = count;
     job->metrics.chunk_bytes = chunk;
     log->buckets = cm_buckets_new(count, count / (uint32_t)job->team.size, &job->scratch,
@@ -55,7 +56,7 @@ static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
                           err);
 }
 
-/* Every rank holds all names, so the buckets make way for them. */
+/* Every rank holds all names, and perhaps whole tables, so the buckets make way for them. */
 static bool make_room_for_names(reading *r, cm_error *err)
 {
     size_t room = cm_job_space(r->job, CM_SHARE_BUCKETS).memory, needed = 0;
@@ -67,6 +68,8 @@ static bool make_room_for_names(reading *r, cm_error *err)
             "every rank holds the names of all activities and resources, and those outgrow its %s; "
             "check that --activity and --resource name the right columns, or raise --memory",
             cm_show_size(r->job->memory).text);
+    size_t extras = cm_job_space(r->job, CM_SHARE_EXTRAS).memory;
+    needed += CM_MAX(cm_joins_held(&r->log->joins), extras) - extras;
     return cm_buckets_limit(r->log->buckets, room - CM_MIN(needed, room - room / 8), err);
 }
 
@@ -115,6 +118,7 @@ static bool finish(reading *r, cm_error *err)
     cm_team_sum(&r->job->team, (uint64_t *)&log->rows, sizeof log->rows / sizeof(uint64_t));
     cm_team_sum(&r->job->team, &log->empty_traces, 1);
     log->dropped = log->rows.filtered;
+    cm_joins_finish(&log->joins, &log->rows, &r->job->observer, metrics);
     metrics->input_bytes += log->files.size;
     metrics->rounds += r->rounds.count;
     metrics->vector_rows += r->rounds.vector_rows;
@@ -144,16 +148,27 @@ static bool read_once(cm_log *log, const cm_log_wishes *wishes, cm_stage *stage,
         cm_names_free(&log->names[kind]);
         log->names[kind].kind = kind;
     }
-    bool read = begin(&r, wishes, err) && resume(&r, err) && read_rounds(&r, err) && finish(&r, err) &&
-                settle_owners(&r, wishes, err);
+    bool read = begin(&r, wishes, err) && resume(&r, err) &&
+                cm_joins_attach(&log->joins, &r.rounds, &r.intake->slice_counts, err) &&
+                read_rounds(&r, err) && finish(&r, err) && settle_owners(&r, wishes, err);
     cm_rounds_free(&r.rounds);
     cm_intake_free(r.intake);
     cm_shuffle_free(&r.shuffle);
     return read;
 }
 
+/* Nothing of a join is saved in a checkpoint, so there is nothing to wait for before stopping. */
+static void watch_join(void *job, const cm_rounds *rounds, cm_error *err)
+{
+    cm_notify_progress(&((cm_job *)job)->observer, "joining", rounds->consumed, rounds->plan.files->size);
+    if (cm_checkpoint_stop_asked(job))
+        cm_checkpoint_stop(job, err);
+}
+
 bool cm_log_read(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
 {
+    if (!cm_joins_load(&log->joins, log->files.size, (cm_round_watcher){watch_join, log->job}, err))
+        return false;
     cm_stage stage = cm_stage_next(log);
     if (!read_once(log, wishes, &stage, err) &&
         (err->status == CM_FOUND_DAY_FIRST || err->status == CM_FOUND_MONTH_FIRST)) {

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "options/words.h"
 #include "select/case_filter.h"
+#include "select/renames.h"
 #include "select/wording.h"
 
 /* The caller's wishes and the selection's. */
@@ -31,7 +32,11 @@ static bool prepare(cm_selection *selection, cm_job *job, const cm_log_wishes *w
     all->wishes.columns = all->columns;
     all->wishes.annotators = all->annotators;
     all->wishes.sieve = cm_row_filter_sieve(&selection->rows);
-    return cm_team_agree(&job->team, err);
+    if (!cm_team_agree(&job->team, err) ||
+        !cm_renames_load(&selection->renames, cm_job_space(job, CM_SHARE_EXTRAS / 2), job->options, err))
+        return false;
+    all->wishes.renamer = selection->rows.renamer = cm_renames_renamer(&selection->renames);
+    return true;
 }
 
 /* --where comes after duplicates and transitions. Where there are none, a row can be dropped as it is read.
@@ -96,6 +101,8 @@ static bool meet_log(cm_selection *selection, cm_log *log, cm_error *err)
     if (!job->metrics.resumed_bytes &&
         !cm_row_filter_remark(&selection->rows, &job->team, &job->observer, err))
         return false;
+    if (job->team.rank == 0)
+        cm_renames_remark(&selection->renames, &log->names[CM_ACTIVITIES].dictionary, &job->observer, err);
     cm_case_tests_meet_log(&selection->tests, &log->vocabulary.activities, cm_log_is_timed(log),
                            &job->observer, err);
     return account(selection, log, err);
@@ -158,6 +165,7 @@ bool cm_selection_visit(cm_selection *selection, cm_log *log, cm_case_sink sink,
 void cm_selection_free(cm_selection *selection)
 {
     free(selection->removals);
+    cm_lookup_free(&selection->renames);
     cm_row_filter_free(&selection->rows);
     cm_case_tests_free(&selection->tests);
     *selection = (cm_selection){0};

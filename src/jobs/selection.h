@@ -10,6 +10,7 @@ typedef struct {
     cm_removal *removals; /* after a visit: what each option took away, in the order in which they apply */
     size_t removal_count, removal_capacity;
 
+    cm_lookup renames;
     cm_row_filter rows;
     cm_case_tests tests;
     uint64_t unwanted[CM_MOST_CLAUSES]; /* in the last visit: see cm_case_filter */

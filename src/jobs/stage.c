@@ -1,5 +1,7 @@
 #include "jobs/stage.h"
 
+#include <stdio.h>
+
 #include "base/json.h"
 #include "base/notify.h"
 #include "base/number.h"
@@ -98,11 +100,11 @@ static void resume_progress(cm_rounds *rounds, const json_t *files)
 }
 
 typedef struct {
-    const char *key;
+    char key[24];
     uint64_t *value;
 } counter;
 
-enum { COUNTERS = 4 };
+enum { PLAIN_COUNTERS = 4, COUNTERS = PLAIN_COUNTERS + CM_MOST_JOINS + CM_MOST_CLAUSES };
 
 /* The figures of this rank that are summed over the ranks when the reading ends. */
 static void list_counters(const cm_stage *stage, counter counters[COUNTERS])
@@ -112,6 +114,13 @@ static void list_counters(const cm_stage *stage, counter counters[COUNTERS])
     counters[1] = (counter){"rejected", &rows->rejected};
     counters[2] = (counter){"filtered", &rows->filtered};
     counters[3] = (counter){"empty_traces", &stage->rounds->empty_traces};
+    for (size_t i = 0; i < CM_MOST_JOINS + CM_MOST_CLAUSES; i++) {
+        bool of_join = i < CM_MOST_JOINS;
+        size_t index = of_join ? i : i - CM_MOST_JOINS;
+        counter *next = &counters[PLAIN_COUNTERS + i];
+        snprintf(next->key, sizeof next->key, "%s_%zu", of_join ? "unmatched" : "unwanted", index + 1);
+        next->value = of_join ? &rows->unmatched[index] : &rows->unwanted[index];
+    }
 }
 
 static json_t *sum_counters(const cm_stage *stage)
@@ -123,9 +132,11 @@ static json_t *sum_counters(const cm_stage *stage)
         sums[i] = *counters[i].value;
     cm_team_sum(&stage->log->job->team, sums, COUNTERS);
     cm_json_member members[COUNTERS];
+    size_t count = 0;
     for (size_t i = 0; i < COUNTERS; i++)
-        members[i] = (cm_json_member){counters[i].key, cm_json_count(sums[i])};
-    return cm_json_object(members, COUNTERS);
+        if (i < PLAIN_COUNTERS || sums[i])
+            members[count++] = (cm_json_member){counters[i].key, cm_json_count(sums[i])};
+    return cm_json_object(members, count);
 }
 
 static void resume_counters(cm_stage *stage, const json_t *sums)

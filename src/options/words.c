@@ -6,11 +6,16 @@
 
 bool cm_words_add(cm_words *words, const char *word, cm_error *err)
 {
+    return cm_words_add_text(words, cm_text_of(word), err);
+}
+
+bool cm_words_add_text(cm_words *words, cm_text word, cm_error *err)
+{
     /* The capacity is not stored: it is the count rounded up to a power of two. */
     size_t capacity = words->count ? cm_power_of_two_at_least(words->count) : 0;
     if (words->count == capacity && !cm_grow(&words->items, &capacity, 2 * capacity + 1, sizeof(char *), err))
         return false;
-    char *copy = cm_format(err, "%s", word);
+    char *copy = cm_format(err, "%.*s", (int)word.length, word.bytes);
     if (copy)
         words->items[words->count++] = copy;
     return copy != NULL;

@@ -1,8 +1,10 @@
 /* Lists of owned strings. Zeroed is empty. */
 #pragma once
 
+#include "base/text.h"
 #include "options/options.h"
 
 /* Appends a copy of `word`. */
 bool cm_words_add(cm_words *words, const char *word, cm_error *err);
+bool cm_words_add_text(cm_words *words, cm_text word, cm_error *err);
 void cm_words_free(cm_words *words);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "options/words.h"
 #include "read/column_names.h"
 
 #define OWN_EXPORT_MARK "casemill:order"
@@ -312,12 +313,16 @@ static bool check_header_is_no_event(const resolver *r, cm_error *err)
                r->path, cm_show(name).text);
 }
 
+bool cm_header_is_own_export(const cm_header *header, size_t own_count)
+{
+    return own_count && cm_text_equal(cm_header_name(header, own_count - 1), cm_text_of(OWN_EXPORT_MARK));
+}
+
 bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_options *options,
                         const char *path, bool time_optional, cm_columns *columns, cm_error *err)
 {
     *columns = (cm_columns){0};
-    columns->own_export =
-        own_count && cm_text_equal(cm_header_name(header, own_count - 1), cm_text_of(OWN_EXPORT_MARK));
+    columns->own_export = cm_header_is_own_export(header, own_count);
     resolver r = {header, own_count, options, path, columns, NULL};
     if (!take_all_named(&r, err))
         return false;
@@ -330,4 +335,26 @@ bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_opti
     if (!options->no_time && !time_optional)
         require(&r, CM_ROLE_TIME, err);
     return cm_ok(err) && check_header_is_no_event(&r, err);
+}
+
+bool cm_columns_wanted(const cm_options *options, const cm_words *further, cm_words *wanted, cm_error *err)
+{
+    char *singles[] = {options->resource_column, options->order_column, options->lifecycle_column};
+    const cm_words lists[] = {options->case_columns,
+                              options->activity_columns,
+                              options->time_columns,
+                              options->end_time_columns,
+                              {singles, CM_COUNT_OF(singles)},
+                              options->keep,
+                              further ? *further : (cm_words){0}};
+    for (const cm_words *list = lists; list < lists + CM_COUNT_OF(lists); list++)
+        for (size_t i = 0; i < list->count; i++)
+            if (list->items[i] && !cm_words_add(wanted, list->items[i], err))
+                return false;
+    for (size_t join = 0; join < options->join_count; join++)
+        for (size_t i = 0; i < options->joins[join].on.count; i++) {
+            const char *on = options->joins[join].on.items[i];
+            cm_words_add_text(wanted, (cm_text){on, strcspn(on, "=")}, err);
+        }
+    return cm_ok(err);
 }

@@ -45,3 +45,17 @@ bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_opti
 
 /* The option that names a role's column, without its dashes: "case", "end-time"; "instance" has no option. */
 const char *cm_role_option(cm_role role);
+
+/* See cm_columns.own_export. */
+bool cm_header_is_own_export(const cm_header *header, size_t own_count);
+
+/* Appends every COL that a job will look up in its log: those in the options, and `further`, which may be
+ * NULL.
+ */
+bool cm_columns_wanted(const cm_options *options, const cm_words *further, cm_words *wanted, cm_error *err);
+
+/* Whether a job uses even the columns that it does not name. */
+static inline bool cm_columns_all_wanted(const cm_options *options)
+{
+    return options->command == CM_CONVERT && options->keep.count == 0;
+}

@@ -8,7 +8,8 @@
 typedef struct {
     cm_words paths;
     cm_input_facts *facts;
-    uint64_t size; /* on disk, of all together */
+    uint64_t size;                        /* on disk, of all together */
+    const struct cm_added_columns *added; /* by joins, or NULL; borrowed */
 } cm_files;
 
 /* Collective: rank 0 unfolds the folders, and the ranks share the examining. Release the result with
@@ -19,7 +20,7 @@ void cm_files_free(cm_files *files);
 
 static inline cm_input cm_files_input(const cm_files *files, size_t index)
 {
-    return (cm_input){files->paths.items[index], index, files->facts[index]};
+    return (cm_input){files->paths.items[index], index, files->facts[index], files->added};
 }
 
 /* Whether rows reach their buckets in input order. They do not when ranks read whole files side by side. */

@@ -23,6 +23,7 @@ typedef struct {
     const char *path;
     size_t index;
     cm_input_facts facts;
+    const struct cm_added_columns *added; /* by joins, or NULL */
 } cm_input;
 
 /* Appends to `paths` the files that the LOG arguments stand for, with folders unfolded. */

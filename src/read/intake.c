@@ -173,9 +173,9 @@ CM_INLINE bool pack(cm_intake *intake, const cm_rows *rows, const uint64_t *head
     return true;
 }
 
-static void remove_guards(cm_rows *rows)
+static void remove_guards(cm_rows *rows, size_t own_columns)
 {
-    for (size_t i = 0; i < rows->used_count; i++)
+    for (size_t i = 0, own = cm_rows_used_below(rows, own_columns); i < own; i++)
         for (cm_text *cells = rows->columns[rows->used[i]], *cell = cells; cell < cells + rows->count; cell++)
             *cell = cm_without_guard(*cell);
 }
@@ -200,7 +200,7 @@ static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
     bool plain;
     intake->slice_counts.read += rows->count;
     if (intake->layout.columns.own_export)
-        remove_guards(rows);
+        remove_guards(rows, intake->layout.source->header.count);
     if (!cm_fields_read(&intake->fields, rows, &plain, err))
         return false;
     if (!plain || !number_names(intake, rows->count, heads, err))

@@ -2,7 +2,7 @@
 
 bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layout *layout, cm_error *err)
 {
-    *layout = (cm_layout){.source = source, .header = &source->header};
+    *layout = (cm_layout){.source = source, .header = cm_source_columns(source)};
     if (!cm_columns_resolve(layout->header, source->header.count, options, source->input.path,
                             source->untimed, &layout->columns, err))
         return false;

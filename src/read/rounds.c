@@ -143,8 +143,8 @@ static void advance_file(cm_rounds *rounds, size_t file, const report *slice)
     progress->consumed = consumed;
 }
 
-/* Books the proved slices, and returns the first line of this rank's. A fault ends its file and all later ones,
- * but earlier files are read on, since they may have a fault of their own. */
+/* Books the proved slices, and returns the first line of this rank's. A fault ends its file and all later
+ * ones, but earlier files are read on, since they may have a fault of their own. */
 static uint64_t book_slices(cm_rounds *rounds)
 {
     uint64_t first_line = 0;
@@ -194,4 +194,12 @@ bool cm_rounds_next(cm_rounds *rounds, cm_error *err)
     bool committed = plan->consumer.commit(plan->consumer.context, first_line, err);
     rounds->fault_is_mine &= committed;
     return committed;
+}
+
+bool cm_rounds_run(cm_rounds *rounds, cm_round_watcher watcher, cm_error *err)
+{
+    while (cm_rounds_next(rounds, err))
+        if (watcher.watch)
+            watcher.watch(watcher.context, rounds, err);
+    return cm_ok(err);
 }

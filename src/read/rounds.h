@@ -2,8 +2,8 @@
  *
  * A rank that enters a file in the middle guesses where a unit starts. The first slice of a round starts at a
  * proved place, and each later one is proved when the slice before ends exactly where it began. Any other is
- * forgotten and read again from there. A fault counts only in a proved slice, and only the first in the order of
- * the input is told, so not even an error depends on the number of ranks. */
+ * forgotten and read again from there. A fault counts only in a proved slice, and only the first in the order
+ * of the input is told, so not even an error depends on the number of ranks. */
 #pragma once
 
 #include "read/schedule.h"
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     cm_rounds_plan plan;
     cm_schedule schedule;
-    uint64_t count, consumed;                        /* rounds and bytes on disk so far, the same on all ranks */
+    uint64_t count, consumed; /* rounds and bytes on disk so far, the same on all ranks */
     uint64_t empty_traces, vector_rows, libcsv_rows; /* of this rank */
     bool fault_is_mine;                              /* the reading failed in a slice of this rank */
 
@@ -50,9 +50,18 @@ typedef struct {
 bool cm_rounds_init(cm_rounds *rounds, cm_rounds_plan plan, cm_error *err);
 void cm_rounds_free(cm_rounds *rounds);
 
-/* Collective: reads and commits one round. False when all is read, and when the ranks have agreed on an error.
- * After a true result, `err` may hold a failure of this rank alone, which the next call agrees on. */
+/* Collective: reads and commits one round. False when all is read, and when the ranks have agreed on an
+ * error. After a true result, `err` may hold a failure of this rank alone, which the next call agrees on. */
 bool cm_rounds_next(cm_rounds *rounds, cm_error *err);
+
+/* Is told of each round. It may set an error of this rank alone. Zeroed is nobody. */
+typedef struct {
+    void (*watch)(void *context, const cm_rounds *rounds, cm_error *err);
+    void *context;
+} cm_round_watcher;
+
+/* Collective: all rounds. */
+bool cm_rounds_run(cm_rounds *rounds, cm_round_watcher watcher, cm_error *err);
 
 /* Whether a fault is waiting for the files before it to be read. No checkpoint may be saved then. */
 static inline bool cm_rounds_doomed(const cm_rounds *rounds)

@@ -21,46 +21,43 @@ static cm_text cell_of(const suspect *s, cm_role role, size_t part)
     return s->rows->columns[cm_layout_role(s->layout, role)->columns[part]][s->row];
 }
 
-static cm_shown show_header(const suspect *s, size_t column)
+bool cm_screen_encoding(const cm_header *header, const cm_rows *rows, size_t column, size_t row,
+                        cm_error *reason)
 {
-    return cm_show(cm_header_name(s->layout->header, column));
+    cm_text cell = rows->columns[column][row];
+    return cm_padded_is_utf8(cell) ||
+           cm_fail(reason,
+                   "column %s holds %s, which is not UTF-8; name the file's encoding, such as --encoding "
+                   "windows-1252",
+                   cm_show(cm_header_name(header, column)).text, cm_show(cell).text);
 }
 
 static bool is_utf8(const suspect *s)
 {
-    for (size_t i = 0; i < s->rows->used_count; i++) {
-        cm_text cell = s->rows->columns[s->rows->used[i]][s->row];
-        if (!cm_padded_is_utf8(cell)) {
-            explain(s,
-                    "column %s holds %s, which is not UTF-8; name the file's encoding, such as --encoding "
-                    "windows-1252",
-                    show_header(s, s->rows->used[i]).text, cm_show(cell).text);
+    for (size_t i = 0; i < s->rows->used_count; i++)
+        if (!cm_screen_encoding(s->layout->header, s->rows, s->rows->used[i], s->row, s->reason))
             return false;
-        }
-    }
     return true;
 }
 
-static bool is_whole(const suspect *s)
+bool cm_screen_shape(const cm_header *header, size_t own_count, const cm_rows *rows, size_t row,
+                     cm_error *reason)
 {
-    if (s->rows->all_whole || s->rows->shapes[s->row] == CM_ROW_WHOLE)
+    if (rows->all_whole || rows->shapes[row] == CM_ROW_WHOLE)
         return true;
-    uint32_t width = s->rows->widths[s->row];
-    size_t columns = s->layout->source->header.count;
-    if (s->rows->shapes[s->row] == CM_ROW_LONG) {
-        explain(
-            s, "the row has %u fields, but the header has %zu; a value that holds the delimiter needs quotes",
-            width, columns);
-        return false;
-    }
-    const uint32_t *missing = s->rows->used;
+    uint32_t width = rows->widths[row];
+    if (rows->shapes[row] == CM_ROW_LONG)
+        return cm_fail(
+            reason,
+            "the row has %u fields, but the header has %zu; a value that holds the delimiter needs quotes",
+            width, own_count);
+    const uint32_t *missing = rows->used;
     while (*missing < width)
         missing++;
-    explain(
-        s,
+    return cm_fail(
+        reason,
         "the row ends after %u of %zu fields, before column %s; a value that holds a line end needs quotes",
-        width, columns, show_header(s, *missing).text);
-    return false;
+        width, own_count, cm_show(cm_header_name(header, *missing)).text);
 }
 
 static bool is_filled(const suspect *s, cm_role role, cm_text value)
@@ -141,7 +138,8 @@ cm_row_verdict cm_screen_row(const cm_fields *fields, const cm_rows *rows, size_
     cm_error_clear(reason);
     if (!is_utf8(&s))
         return CM_ROW_NOT_UTF8;
-    if (!is_whole(&s) || !is_filled(&s, CM_ROLE_CASE, fields->cases[row]) ||
+    if (!cm_screen_shape(s.layout->header, s.layout->source->header.count, rows, row, reason) ||
+        !is_filled(&s, CM_ROLE_CASE, fields->cases[row]) ||
         !is_filled(&s, CM_ROLE_ACTIVITY, fields->activities[row]) || !has_order_number(&s))
         return CM_ROW_BAD;
     return judge_times(&s);

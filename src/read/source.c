@@ -2,8 +2,8 @@
 
 #include "read/code_page.h"
 
-cm_source *cm_source_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
-                          cm_error *err)
+static cm_source *open_by_format(const cm_input *input, const cm_options *options, const cm_words *wanted,
+                                 cm_error *err)
 {
     if (input->facts.format == CM_FORMAT_XES)
         return cm_xes_open(input, options, wanted, err);
@@ -16,8 +16,20 @@ cm_source *cm_source_open(const cm_input *input, const cm_options *options, cons
     return NULL;
 }
 
+cm_source *cm_source_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
+                          cm_error *err)
+{
+    cm_source *source = open_by_format(input, options, wanted, err);
+    if (!source || !input->added || cm_header_widen(&source->header, input->added, &source->widened, err))
+        return source;
+    cm_source_close(source);
+    return NULL;
+}
+
 void cm_source_close(cm_source *source)
 {
-    if (source)
-        source->close(source);
+    if (!source)
+        return;
+    cm_header_free(&source->widened);
+    source->close(source);
 }

@@ -36,8 +36,9 @@ typedef struct cm_source cm_source;
 struct cm_source {
     cm_input input;
     cm_header header;
-    char dialect[96]; /* for people: "CSV, separated by semicolons, header on line 3" */
-    bool untimed;     /* an XES file with no timestamps at all */
+    cm_header widened; /* the header and then the columns of joins, if there are any */
+    char dialect[96];  /* for people: "CSV, separated by semicolons, header on line 3" */
+    bool untimed;      /* an XES file with no timestamps at all */
     /* Delivers the slice's rows in order, in `rows`, filling those of the header's columns that are in use.
      * `rows` may have more columns than the header; they are left alone. */
     bool (*read)(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row_sink sink, cm_error *err);
@@ -48,6 +49,12 @@ struct cm_source {
  * `wanted` lists further COLs that the job will look up: XES, which has no header, makes columns for them. */
 cm_source *cm_source_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
                           cm_error *err);
+
+/* All columns that a COL can mean. */
+static inline const cm_header *cm_source_columns(const cm_source *source)
+{
+    return source->input.added ? &source->widened : &source->header;
+}
 
 /* Accepts NULL. */
 void cm_source_close(cm_source *source);

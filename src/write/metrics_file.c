@@ -29,6 +29,21 @@ static json_t *string_json(const char *string)
     return string ? cm_json_text(cm_text_of(string)) : json_null();
 }
 
+static json_t *joins_json(const cm_metrics *metrics, const cm_options *options)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < metrics->join_count; i++) {
+        const cm_join_metrics *join = &metrics->joins[i];
+        const cm_json_member members[] = {
+            {"file", string_json(options->joins[i].file)},     {"strategy", string_json(join->strategy)},
+            {"table_rows", cm_json_count(join->rows)},         {"table_bytes", cm_json_count(join->bytes)},
+            {"moved_bytes", cm_json_count(join->moved_bytes)},
+        };
+        cm_json_append(&array, cm_json_object(members, CM_COUNT_OF(members)));
+    }
+    return array;
+}
+
 bool cm_write_metrics(cm_output *output, const cm_metrics *metrics, const cm_options *options, cm_error *err)
 {
     char host[HOST_NAME_MAX + 1] = {0}, now[CM_ISO_TIME_SIZE];
@@ -60,6 +75,7 @@ bool cm_write_metrics(cm_output *output, const cm_metrics *metrics, const cm_opt
         {"memory_bytes", cm_json_count(metrics->memory_bytes)},
         {"vector_rows", cm_json_count(metrics->vector_rows)},
         {"libcsv_rows", cm_json_count(metrics->libcsv_rows)},
+        {"joins", joins_json(metrics, options)},
         {"tuning", cm_options_tuning(options, err)},
     };
     return cm_write_json(output, "metrics.json", cm_json_object(members, CM_COUNT_OF(members)), err);

@@ -68,6 +68,19 @@ static json_t *removals_json(const cm_findings *findings)
     return array;
 }
 
+static json_t *joins_json(const cm_findings *findings)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < findings->options->join_count; i++) {
+        const cm_json_member members[] = {
+            {"file", cm_json_text(cm_text_of(findings->options->joins[i].file))},
+            {"unmatched", cm_json_count(findings->rows.unmatched[i])},
+        };
+        cm_json_append(&array, cm_json_object(members, CM_COUNT_OF(members)));
+    }
+    return array;
+}
+
 json_t *cm_summary_json(const cm_findings *findings, double coverage)
 {
     const cm_totals *totals = findings->totals;
@@ -82,6 +95,7 @@ json_t *cm_summary_json(const cm_findings *findings, double coverage)
         {"first_time", time_json(totals, totals->first_time)},
         {"last_time", time_json(totals, totals->last_time)},
         {"rows", rows_json(&findings->rows)},
+        {"joins", joins_json(findings)},
         {"removed", removals_json(findings)},
         {"case_duration_s", durations_json(totals)},
         {"dependency_coverage", cm_json_fraction(coverage)},

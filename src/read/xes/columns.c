@@ -4,6 +4,7 @@
 
 #include "options/words.h"
 #include "read/column_names.h"
+#include "read/columns.h"
 #include "read/xes/reader.h"
 
 #define TRACE_PREFIX "case:"
@@ -211,30 +212,13 @@ static bool index_columns(cm_xes_reader *reader, cm_error *err)
     return true;
 }
 
-static bool list_wanted(const cm_options *options, const cm_words *further, cm_words *wanted, cm_error *err)
-{
-    char *singles[] = {options->resource_column, options->order_column, options->lifecycle_column};
-    const cm_words lists[] = {options->case_columns,
-                              options->activity_columns,
-                              options->time_columns,
-                              options->end_time_columns,
-                              {singles, CM_COUNT_OF(singles)},
-                              options->keep,
-                              further ? *further : (cm_words){0}};
-    for (const cm_words *list = lists; list < lists + CM_COUNT_OF(lists); list++)
-        for (size_t i = 0; i < list->count; i++)
-            if (list->items[i] && !cm_words_add(wanted, list->items[i], err))
-                return false;
-    return true;
-}
-
 bool cm_xes_find_columns(cm_xes_reader *reader, const cm_words *wanted, cm_error *err)
 {
     const cm_options *options = reader->options;
-    bool keeps_all = options->command == CM_CONVERT && options->keep.count == 0;
+    bool keeps_all = cm_columns_all_wanted(options);
     cm_xes_survey survey = {.all_keys_before = keeps_all ? UINT64_MAX : reader->first_trace + SURVEY_STEP};
     reader->survey = &survey;
-    bool ok = list_wanted(options, wanted, &survey.wanted, err);
+    bool ok = cm_columns_wanted(options, wanted, &survey.wanted, err);
     while (ok && !reader->at_end && !survey_is_done(reader))
         ok = cm_xes_read_until(reader, reader->offset + SURVEY_STEP, err);
     reader->source.untimed = !survey.dated && options->time_columns.count == 0;
