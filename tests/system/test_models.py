@@ -140,7 +140,7 @@ def test_a_model_that_cannot_serve_is_refused(casemill, model, saying):
 
 def test_filters_apply(casemill):
     log = casemill.log_of({"ABC": 3, "AC": 2, "AXAC": 1})
-    out = casemill.mine(log, *MINERS, *NETWORKS, "--without", "X", "--top-variants", 1, ranks=2)
+    out = casemill.mine(log, *MINERS, *NETWORKS, "--with", "B", ranks=2)
     assert links(out, "working-together.csv") == {tuple(pair): ["3", "1"] for pair in ("AB", "AC", "BC")}
     result = read_json(check(casemill, log, out / "models/inductive.pnml", "--without", "X") / "conformance.json")
     assert (result["cases"], result["alignment_cost"]) == (5, 2)
