@@ -7,6 +7,28 @@ int64_t cm_sketch_bin_low(size_t bin)
     return (int64_t)(bin < 64 ? bin : (64 + bin % 64) << (bin / 64 - 1));
 }
 
+void cm_sketch_add_bins(cm_sketch *sketch, const uint16_t *bins, size_t count)
+{
+    /* Marking a bin waits for the mark before it, so a long list marks them afterwards. */
+    bool is_long = count > CM_SKETCH_BINS / 2;
+    for (size_t i = 0; !is_long && i < count; i++)
+        cm_sketch_add(sketch, bins[i], 1);
+    for (size_t i = 0; is_long && i < count; i++)
+        sketch->counts[bins[i]]++;
+    if (is_long)
+        cm_sketch_mark(sketch);
+}
+
+void cm_sketch_mark(cm_sketch *sketch)
+{
+    for (size_t word = 0; word < CM_SKETCH_BINS / 64; word++) {
+        uint64_t occupied = 0;
+        for (size_t bit = 64; bit--;)
+            occupied = occupied << 1 | (sketch->counts[64 * word + bit] != 0);
+        sketch->occupied[word] = occupied;
+    }
+}
+
 size_t cm_sketch_next(const cm_sketch *sketch, size_t bin)
 {
     for (; bin < CM_SKETCH_BINS; bin = (bin | 63) + 1) {

@@ -27,6 +27,12 @@ static inline void cm_sketch_add(cm_sketch *sketch, size_t bin, uint64_t count)
     sketch->occupied[bin / 64] |= UINT64_C(1) << bin % 64;
 }
 
+/* Adds one to each of the bins. */
+void cm_sketch_add_bins(cm_sketch *sketch, const uint16_t *bins, size_t count);
+
+/* Sets `occupied` after `counts` were changed directly. */
+void cm_sketch_mark(cm_sketch *sketch);
+
 /* The first occupied bin from `bin` on, or CM_SKETCH_BINS. */
 size_t cm_sketch_next(const cm_sketch *sketch, size_t bin);
 

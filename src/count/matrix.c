@@ -2,15 +2,17 @@
 
 #include <stdlib.h>
 
+#include "base/cpu.h"
 #include "base/memory.h"
 #include "exchange/collect.h"
 
 #define REDUCED_AT_ONCE ((size_t)1 << 15)
 #define BYTES_PER_SPARSE_ENTRY 128 /* with its key and slots, and room to grow */
 
-static size_t dense_size(const cm_matrix *matrix)
+static cm_sum dense_size(const cm_matrix *matrix)
 {
-    return matrix->cells * (sizeof *matrix->counts + (matrix->with_sums ? sizeof *matrix->sums : 0));
+    size_t count_size = sizeof *matrix->low_counts + sizeof *matrix->high_counts;
+    return (cm_sum)matrix->cells * (count_size + (matrix->with_sums ? sizeof *matrix->sums : 0));
 }
 
 bool cm_matrix_init(cm_matrix *matrix, cm_workspace space, uint64_t cells, bool with_sums, uint64_t additions,
@@ -23,16 +25,17 @@ bool cm_matrix_init(cm_matrix *matrix, cm_workspace space, uint64_t cells, bool 
     /* Reducing a cell costs about a fiftieth of what a sparse addition does. */
     if (dense_size(matrix) > space.memory || cells > REDUCED_AT_ONCE + 32 * additions / space.team->size)
         return true;
-    matrix->counts = cm_map(cells * sizeof *matrix->counts, err);
+    matrix->low_counts = cm_map(cells, err);
+    matrix->high_counts = cm_map(cells * sizeof *matrix->high_counts, err);
     matrix->sums = with_sums ? cm_map(cells * sizeof *matrix->sums, err) : NULL;
     return cm_ok(err);
 }
 
 void cm_matrix_free(cm_matrix *matrix)
 {
-    cm_unmap(matrix->counts, matrix->cells * sizeof *matrix->counts);
+    cm_unmap(matrix->low_counts, matrix->cells);
+    cm_unmap(matrix->high_counts, matrix->cells * sizeof *matrix->high_counts);
     cm_unmap(matrix->sums, matrix->cells * sizeof *matrix->sums);
-    cm_buffer_free(&matrix->carries);
     cm_dictionary_free(&matrix->index);
     free(matrix->entries);
     cm_sort_free(&matrix->sort);
@@ -42,13 +45,13 @@ void cm_matrix_free(cm_matrix *matrix)
 static bool add_dense(cm_matrix *matrix, const uint64_t *cells, const uint64_t *amounts, size_t count,
                       cm_error *err)
 {
-    uint32_t *counts = matrix->counts;
+    uint8_t *restrict low_counts = matrix->low_counts;
     for (size_t i = 0; i < count; i++)
-        if (CM_UNLIKELY(++counts[cells[i]] == 0) &&
-            !cm_buffer_append(&matrix->carries, &cells[i], sizeof *cells, err))
-            return false;
+        if (CM_UNLIKELY(++low_counts[cells[i]] == 0) && ++matrix->high_counts[cells[i]] == 0)
+            return cm_fail(err, "one rank has counted the same thing a trillion times; use more ranks");
     for (size_t i = 0; amounts && i < count; i++)
         matrix->sums[cells[i]] += amounts[i];
+    matrix->has_sums |= amounts != NULL;
     return true;
 }
 
@@ -82,7 +85,7 @@ static bool add_sparse(cm_matrix *matrix, uint64_t cell, uint64_t amount, cm_err
 bool cm_matrix_add(cm_matrix *matrix, const uint64_t *cells, const uint64_t *amounts, size_t count,
                    cm_error *err)
 {
-    if (matrix->counts)
+    if (matrix->low_counts)
         return add_dense(matrix, cells, amounts, count, err);
     for (size_t i = 0; i < count; i++)
         if (!add_sparse(matrix, cells[i], amounts ? amounts[i] : 0, err))
@@ -90,48 +93,42 @@ bool cm_matrix_add(cm_matrix *matrix, const uint64_t *cells, const uint64_t *amo
     return true;
 }
 
-static void widen_counts(const cm_matrix *matrix, uint64_t first, size_t count, uint64_t *wide)
+CM_CLONED static void join_counts(const uint8_t *low, const uint32_t *high, size_t count,
+                                  uint64_t *restrict whole)
 {
     for (size_t i = 0; i < count; i++)
-        wide[i] = matrix->counts[first + i];
-    for (size_t at = 0; at < matrix->carries.length; at += sizeof(uint64_t)) {
-        uint64_t cell = cm_load64(matrix->carries.bytes + at);
-        if (cell - first < count)
-            wide[cell - first] += UINT64_C(1) << 32;
-    }
+        whole[i] = (uint64_t)high[i] << 8 | low[i];
 }
 
-static void pass_counted(const cm_matrix *matrix, uint64_t first, size_t count, const uint64_t *wide,
+static void pass_counted(const cm_sum *sums, uint64_t first, size_t count, const uint64_t *whole,
                          cm_matrix_sink sink, cm_error *err)
 {
-    for (size_t word = 0; word < count && cm_ok(err); word += 64) {
-        uint64_t counted = 0;
-        for (size_t i = 0; i < CM_MIN(count - word, 64); i++)
-            counted |= (uint64_t)(wide[word + i] != 0) << i;
-        for (; counted; counted &= counted - 1) {
-            size_t i = word + (size_t)__builtin_ctzll(counted);
-            cm_matrix_entry entry = {first + i, wide[i], matrix->sums ? matrix->sums[first + i] : 0};
-            if (!sink.take(sink.context, &entry, err))
-                return;
-        }
+    uint16_t counted[REDUCED_AT_ONCE];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        counted[found] = (uint16_t)i;
+        found += whole[i] != 0;
     }
+    for (const uint16_t *i = counted; i < counted + found && cm_ok(err); i++)
+        sink.take(sink.context, &(cm_matrix_entry){first + *i, whole[*i], sums ? sums[first + *i] : 0}, err);
 }
 
 static bool finish_dense(cm_matrix *matrix, cm_matrix_sink sink, cm_error *err)
 {
     const cm_team *team = matrix->space.team;
-    uint64_t *wide = cm_allocate(REDUCED_AT_ONCE, sizeof *wide, err);
-    bool ready = cm_team_agree(team, err) && wide;
+    uint64_t *whole = cm_allocate(REDUCED_AT_ONCE, sizeof *whole, err);
+    int64_t any_sums = matrix->has_sums;
+    bool ready = cm_team_agree_on_most(team, &any_sums, 1, err) && whole;
     for (uint64_t first = 0; ready && first < matrix->cells; first += REDUCED_AT_ONCE) {
         size_t count = CM_MIN(matrix->cells - first, REDUCED_AT_ONCE);
-        widen_counts(matrix, first, count, wide);
-        cm_team_reduce(team, wide, count);
-        if (matrix->sums)
+        join_counts(matrix->low_counts + first, matrix->high_counts + first, count, whole);
+        cm_team_reduce(team, whole, count);
+        if (any_sums)
             cm_team_reduce_sums(team, matrix->sums + first, count);
         if (team->rank == 0)
-            pass_counted(matrix, first, count, wide, sink, err);
+            pass_counted(any_sums ? matrix->sums : NULL, first, count, whole, sink, err);
     }
-    free(wide);
+    free(whole);
     return cm_team_agree(team, err);
 }
 
@@ -174,7 +171,7 @@ static bool finish_sparse(cm_matrix *matrix, cm_matrix_sink sink, cm_error *err)
 
 bool cm_matrix_finish(cm_matrix *matrix, cm_matrix_sink sink, cm_error *err)
 {
-    bool finished = matrix->counts ? finish_dense(matrix, sink, err) : finish_sparse(matrix, sink, err);
+    bool finished = matrix->low_counts ? finish_dense(matrix, sink, err) : finish_sparse(matrix, sink, err);
     cm_matrix_free(matrix);
     return finished;
 }

@@ -15,11 +15,12 @@ typedef struct {
 typedef struct {
     cm_workspace space;
     uint64_t cells;
-    bool with_sums;
+    bool with_sums, has_sums;
 
-    uint32_t *counts; /* dense, if not NULL */
+    /* Dense, if not NULL. A count is split, so that the part which always changes stays in the cache. */
+    uint8_t *low_counts;
+    uint32_t *high_counts;
     cm_sum *sums;
-    cm_buffer carries; /* a cell for each time that its count wrapped around */
 
     cm_dictionary index; /* sparse: from cells to their place in `entries` */
     cm_matrix_entry *entries;

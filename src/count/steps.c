@@ -8,8 +8,8 @@
 
 /* A sketch for every step would not stay in the cache. So a step lists the bins of its waits, and passes them
  * on as one packed sketch when the list is long. */
-#define LEAST_BINS 8
-#define MOST_BINS 32768
+#define LEAST_BINS 32
+#define MOST_BINS 16384
 
 typedef struct {
     cm_sum total;
@@ -17,12 +17,13 @@ typedef struct {
     int64_t min, max;
 } step_sums;
 
+/* One cache line, with what has been counted since the waits were last passed on. */
 typedef struct cm_step_counts {
-    step_sums sums; /* since the waits were last passed on, so `count` is also the number of bins */
-    uint64_t last_case;
+    cm_sum total;
+    int64_t min, max;
+    uint64_t last_case, pair;
     uint16_t *bins;
-    uint64_t pair;
-    size_t capacity;
+    uint16_t count, cases, capacity;
 } step_counts;
 
 static const step_sums no_sums = {.min = INT64_MAX};
@@ -61,18 +62,17 @@ void cm_step_tally_free(cm_step_tally *tally)
 
 static bool pass_on(cm_step_tally *tally, step_counts *step, cm_error *err)
 {
-    if (step->sums.count == 0)
+    if (step->count == 0)
         return true;
-    for (size_t i = 0; i < step->sums.count; i++)
-        cm_sketch_add(tally->sketch, step->bins[i], 1);
+    cm_sketch_add_bins(tally->sketch, step->bins, step->count);
+    step_sums sums = {step->total, step->count, step->cases, step->min, step->max};
+    step->total = step->count = step->cases = 0; /* the least and the greatest may be told again */
     char key[8];
     cm_store_key64(key, step->pair);
     tally->value.length = 0;
-    bool passed = cm_buffer_append(&tally->value, &step->sums, sizeof step->sums, err) &&
-                  cm_sketch_pack(tally->sketch, &tally->value, err) &&
-                  cm_sort_add(&tally->sort, (cm_pair){{key, sizeof key}, cm_buffer_text(&tally->value)}, err);
-    step->sums = no_sums;
-    return passed;
+    return cm_buffer_append(&tally->value, &sums, sizeof sums, err) &&
+           cm_sketch_pack(tally->sketch, &tally->value, err) &&
+           cm_sort_add(&tally->sort, (cm_pair){{key, sizeof key}, cm_buffer_text(&tally->value)}, err);
 }
 
 static bool pass_all_on(cm_step_tally *tally, cm_error *err)
@@ -91,9 +91,10 @@ static bool make_room(cm_step_tally *tally, step_counts *step, cm_error *err)
 {
     if (step->capacity >= MOST_BINS)
         return pass_on(tally, step, err);
-    size_t before = step->capacity;
-    bool grown = CM_RESERVE(step->bins, step->capacity, CM_MAX(2 * before, LEAST_BINS), err);
-    tally->held += (step->capacity - before) * sizeof *step->bins;
+    size_t capacity = step->capacity;
+    bool grown = CM_RESERVE(step->bins, capacity, CM_MAX(2 * capacity, LEAST_BINS), err);
+    tally->held += (capacity - step->capacity) * sizeof *step->bins;
+    step->capacity = (uint16_t)capacity;
     return grown;
 }
 
@@ -120,17 +121,17 @@ static uint32_t find_step(cm_step_tally *tally, uint32_t source, uint32_t target
     if (!check_fits(tally, tally->count, err) ||
         !CM_RESERVE(tally->steps, tally->capacity, tally->count + 1, err))
         return CM_NO_ID;
-    tally->steps[tally->count++] = (step_counts){.sums = no_sums, .pair = pair};
+    tally->steps[tally->count++] = (step_counts){.min = INT64_MAX, .pair = pair};
     return index;
 }
 
 static inline void add_wait(step_counts *step, int64_t wait, uint64_t case_number)
 {
-    step->bins[step->sums.count++] = cm_sketch_bin(wait);
-    step->sums.total += (uint64_t)wait;
-    step->sums.min = CM_MIN(step->sums.min, wait);
-    step->sums.max = CM_MAX(step->sums.max, wait);
-    step->sums.cases += step->last_case != case_number;
+    step->bins[step->count++] = cm_sketch_bin(wait);
+    step->total += (uint64_t)wait;
+    step->min = CM_MIN(step->min, wait);
+    step->max = CM_MAX(step->max, wait);
+    step->cases = (uint16_t)(step->cases + (step->last_case != case_number));
     step->last_case = case_number;
 }
 
@@ -146,7 +147,7 @@ bool cm_step_tally_add(cm_step_tally *tally, const cm_batch *batch, cm_error *er
             (index = find_step(tally, before->activity, event->activity, err)) == CM_NO_ID)
             return false;
         step_counts *step = &tally->steps[index];
-        if (CM_UNLIKELY(step->sums.count == step->capacity) && !make_room(tally, step, err))
+        if (CM_UNLIKELY(step->count == step->capacity) && !make_room(tally, step, err))
             return false;
         int64_t gap = event->start - before->end;
         tied_times += event->start == before->start;

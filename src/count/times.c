@@ -102,15 +102,15 @@ static void unroll_timeline(const cm_time_tally *tally, cm_timeline *timeline)
 static void list_durations(cm_time_tally *tally, cm_totals *totals, cm_error *err)
 {
     totals->duration_bins = cm_allocate(CM_SKETCH_BINS, sizeof *totals->duration_bins, err);
-    for (size_t bin = 0; totals->duration_bins && bin < CM_SKETCH_BINS; bin++)
-        if (tally->durations.counts[bin]) {
-            cm_sketch_add(&tally->durations, bin, 0); /* marks it as occupied */
-            totals->duration_bins[totals->duration_bin_count++] = (cm_duration_bin){
-                cm_sketch_bin_low(bin), cm_sketch_bin_low(bin + 1), tally->durations.counts[bin]};
-        }
-    if (totals->duration_bins)
-        totals->case_duration =
-            cm_durations_of(&tally->durations, totals->cases, tally->total, tally->shortest, tally->longest);
+    if (!totals->duration_bins)
+        return;
+    cm_sketch *sketch = &tally->durations;
+    cm_sketch_mark(sketch);
+    for (size_t bin = 0; (bin = cm_sketch_next(sketch, bin)) < CM_SKETCH_BINS; bin++)
+        totals->duration_bins[totals->duration_bin_count++] =
+            (cm_duration_bin){cm_sketch_bin_low(bin), cm_sketch_bin_low(bin + 1), sketch->counts[bin]};
+    totals->case_duration =
+        cm_durations_of(sketch, totals->cases, tally->total, tally->shortest, tally->longest);
 }
 
 bool cm_time_tally_finish(cm_time_tally *tally, const cm_team *team, cm_totals *totals, cm_error *err)

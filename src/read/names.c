@@ -21,18 +21,14 @@ static uint32_t number_uncached(cm_names *names, cm_text name, cm_error *err)
     if (id != CM_NO_ID || !cm_padded_is_utf8(name))
         return id;
     id = cm_dictionary_add(&names->dictionary, name, err);
-    if (id == CM_NO_ID || !check_limit(names, err))
-        return CM_NO_ID;
-    cm_name_cache_put(&names->cache, name, id);
-    return id;
+    bool known = id != CM_NO_ID && check_limit(names, err) && cm_name_cache_put(&names->cache, name, id, err);
+    return known ? id : CM_NO_ID;
 }
 
 bool cm_names_number(cm_names *names, const cm_text *cells, size_t count, uint64_t *restrict heads,
                      cm_error *err)
 {
     uint32_t ids[CM_BATCH_ROWS];
-    if (!cm_name_cache_fit(&names->cache, names->dictionary.count, err))
-        return false;
     bool all_found = cm_name_cache_find(&names->cache, cells, count, ids);
     for (size_t row = 0; !all_found && row < count; row++)
         if (CM_UNLIKELY(ids[row] == CM_NO_ID) &&
@@ -44,15 +40,9 @@ bool cm_names_number(cm_names *names, const cm_text *cells, size_t count, uint64
     return true;
 }
 
-static void uncache_unshared(cm_names *names)
-{
-    for (size_t id = names->shared; id < names->dictionary.count; id++)
-        cm_name_cache_remove(&names->cache, cm_dictionary_text(&names->dictionary, id));
-}
-
 void cm_names_forget(cm_names *names)
 {
-    uncache_unshared(names);
+    cm_name_cache_forget(&names->cache, names->shared, names->dictionary.count);
     cm_dictionary_truncate(&names->dictionary, names->shared);
 }
 
@@ -72,7 +62,7 @@ bool cm_names_share(cm_names *names, const cm_team *team, cm_buffer *lanes, size
 {
     size_t own = names->dictionary.count - names->shared, kept = 0;
     uint32_t *new_ids = NULL;
-    uncache_unshared(names);
+    cm_name_cache_forget(&names->cache, names->shared, names->dictionary.count);
     bool shared =
         cm_collect_names(team, &names->dictionary, names->shared, &new_ids, err) && check_limit(names, err);
     while (shared && kept < own && new_ids[kept] == names->shared + kept)
