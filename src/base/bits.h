@@ -49,6 +49,12 @@ static inline void cm_store64(void *to, uint64_t value)
     memcpy(to, &value, sizeof value);
 }
 
+/* The place need not exist. */
+CM_INLINE void cm_prefetch_at(const void *base, size_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)base + offset));
+}
+
 /* Big-endian numbers sort bytewise, which is how keys are compared. */
 static inline void cm_store_key64(void *to, uint64_t value)
 {

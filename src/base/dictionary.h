@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/padded.h"
 
 #define CM_NO_ID UINT32_MAX
 
@@ -23,7 +24,8 @@ uint32_t cm_dictionary_find(const cm_dictionary *dictionary, cm_text text);
 /* The id of `text`, which is added if it is new. CM_NO_ID on failure. */
 uint32_t cm_dictionary_add(cm_dictionary *dictionary, cm_text text, cm_error *err);
 
-/* The same for callers that have cm_hash(text) already, and so can prefetch its slot. */
+/* The same with the hash given, so that its slot can be prefetched. Unless that is cm_hash(text), the calls
+ * that take no hash, and truncating, are ruled out. */
 uint32_t cm_dictionary_add_hashed(cm_dictionary *dictionary, cm_text text, uint64_t hash, cm_error *err);
 
 static inline void cm_dictionary_prefetch(const cm_dictionary *dictionary, uint64_t hash)
@@ -37,6 +39,20 @@ static inline cm_text cm_dictionary_text(const cm_dictionary *dictionary, size_t
 {
     size_t begin = id ? dictionary->ends[id - 1] : 0;
     return (cm_text){dictionary->bytes.bytes + begin, dictionary->ends[id] - begin};
+}
+
+/* The id of a padded text that was added with this hash, or CM_NO_ID. */
+CM_INLINE uint32_t cm_dictionary_find_padded(const cm_dictionary *dictionary, cm_text text, uint64_t hash)
+{
+    const size_t mask = dictionary->slot_count - 1;
+    for (size_t at = hash & mask; dictionary->slots; at = (at + 1) & mask) {
+        cm_dictionary_slot slot = dictionary->slots[at];
+        if (!slot.id_plus_one ||
+            (slot.hash == (uint32_t)hash &&
+             cm_padded_equal(text, cm_dictionary_text(dictionary, slot.id_plus_one - 1))))
+            return slot.id_plus_one - 1;
+    }
+    return CM_NO_ID;
 }
 
 /* Forgets the entries from `count` on. */

@@ -8,6 +8,7 @@
 
 /* A sketch for every step would not stay in the cache. So a step lists the bins of its waits, and passes them
  * on as one packed sketch when the list is long. */
+#define FEW_STEPS 256 /* stay in the cache by themselves */
 #define LEAST_BINS 32
 #define MOST_BINS 16384
 
@@ -135,18 +136,38 @@ static inline void add_wait(step_counts *step, int64_t wait, uint64_t case_numbe
     step->last_case = case_number;
 }
 
-bool cm_step_tally_add(cm_step_tally *tally, const cm_batch *batch, cm_error *err)
+static bool find_steps(cm_step_tally *tally, const cm_batch *batch, uint32_t *restrict indices, cm_error *err)
 {
     const uint32_t *dense = tally->dense;
     const size_t width = tally->activity_count, count = batch->follower_count;
+    for (size_t i = 0; i < count; i++) {
+        const cm_event *event = &batch->events[batch->followers[i]];
+        indices[i] = dense ? dense[event[-1].activity * width + event->activity] - 1 : CM_NO_ID;
+        if (CM_UNLIKELY(indices[i] == CM_NO_ID) &&
+            (indices[i] = find_step(tally, event[-1].activity, event->activity, err)) == CM_NO_ID)
+            return false;
+    }
+    return true;
+}
+
+/* A short loop has many cache misses under way at once. */
+static void prefetch_steps(const cm_step_tally *tally, const uint32_t *indices, size_t count)
+{
+    for (size_t i = 0; tally->count > FEW_STEPS && i < count; i++)
+        cm_prefetch_at(tally->steps[indices[i]].bins, tally->steps[indices[i]].count * sizeof(uint16_t));
+}
+
+bool cm_step_tally_add(cm_step_tally *tally, const cm_batch *batch, cm_error *err)
+{
+    const size_t count = batch->follower_count;
+    uint32_t indices[CM_BATCH_EVENTS];
+    if (!find_steps(tally, batch, indices, err))
+        return false;
+    prefetch_steps(tally, indices, count);
     uint64_t tied_times = 0, overlaps = 0;
     for (size_t i = 0; i < count; i++) {
         const cm_event *event = &batch->events[batch->followers[i]], *before = event - 1;
-        uint32_t index = dense ? dense[before->activity * width + event->activity] - 1 : CM_NO_ID;
-        if (CM_UNLIKELY(index == CM_NO_ID) &&
-            (index = find_step(tally, before->activity, event->activity, err)) == CM_NO_ID)
-            return false;
-        step_counts *step = &tally->steps[index];
+        step_counts *step = &tally->steps[indices[i]];
         if (CM_UNLIKELY(step->count == step->capacity) && !make_room(tally, step, err))
             return false;
         int64_t gap = event->start - before->end;

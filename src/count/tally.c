@@ -29,32 +29,44 @@ void cm_tally_free(cm_tally *tally)
     cm_node_tally_free(&tally->nodes);
     cm_step_tally_free(&tally->steps);
     cm_variant_tally_free(&tally->variants);
-    cm_buffer_free(&tally->key);
+    cm_buffer_free(&tally->batch.keys);
     free(tally);
+}
+
+/* Keeps what the open case needs of the batch. */
+static void begin_next_batch(cm_batch *batch)
+{
+    size_t finished = batch->span_count ? batch->spans[batch->span_count - 1].key_end : 0;
+    if (finished)
+        memmove(batch->keys.bytes, batch->keys.bytes + finished, batch->keys.length -= finished);
+    batch->spans[0] = batch->spans[batch->span_count];
+    batch->events[0] = batch->events[batch->count];
+    batch->cases[0] = batch->cases[batch->count];
+    batch->count = batch->follower_count = batch->span_count = 0;
 }
 
 static bool count_batch(cm_tally *tally, cm_error *err)
 {
     cm_batch *batch = &tally->batch;
     cm_time_tally_add(&tally->times, batch);
-    bool counted =
-        cm_node_tally_add(&tally->nodes, batch, err) && cm_step_tally_add(&tally->steps, batch, err);
+    bool counted = cm_node_tally_add(&tally->nodes, batch, err) &&
+                   cm_step_tally_add(&tally->steps, batch, err) &&
+                   cm_variant_tally_add_batch(&tally->variants, batch, err);
     tally->events += batch->count;
-    batch->events[0] = batch->events[batch->count];
-    batch->cases[0] = batch->cases[batch->count];
-    batch->count = batch->follower_count = batch->span_count = 0;
+    begin_next_batch(batch);
     return counted;
 }
 
-/* The batch and the key must have room. */
-static void add_events(cm_tally *restrict tally, const cm_event *restrict events, size_t count)
+/* The batch and its keys must have room. */
+CM_INLINE void add_events(cm_tally *restrict tally, const cm_event *restrict events, size_t count)
 {
     cm_batch *batch = &tally->batch;
     const size_t width = tally->variants.width, first = batch->count + 1;
     const uint64_t number = tally->cases;
     size_t opens = batch->cases[first - 1] != number, followers = batch->follower_count;
-    char *restrict key = tally->key.bytes + tally->key.length;
-    cm_time end = tally->span.end;
+    char *restrict key = batch->keys.bytes + batch->keys.length;
+    cm_case_span *span = &batch->spans[batch->span_count];
+    cm_time end = span->end;
     for (size_t i = 0; i < count; i++) {
         batch->events[first + i] = events[i];
         batch->cases[first + i] = number;
@@ -64,18 +76,27 @@ static void add_events(cm_tally *restrict tally, const cm_event *restrict events
     }
     batch->count += count;
     batch->follower_count += count - opens;
-    tally->key.length += count * width;
-    tally->span.end = end;
+    batch->keys.length += count * width;
+    span->end = end;
 }
 
-static bool close_case(cm_tally *tally, const cm_event *last, cm_error *err)
+static void open_case(cm_tally *tally, const cm_event *first)
 {
-    cm_case_span span = tally->span;
-    span.last_activity = last->activity;
-    span.last_resource = last->resource;
-    tally->batch.spans[tally->batch.span_count++] = span;
+    cm_case_span *span = &tally->batch.spans[tally->batch.span_count];
+    span->start = span->end = first->start;
+    span->first_activity = first->activity;
+    span->first_resource = first->resource;
+    tally->cases++;
+    tally->case_length = 0;
+}
+
+static void close_case(cm_tally *tally, const cm_event *last)
+{
+    cm_case_span *span = &tally->batch.spans[tally->batch.span_count++];
+    span->last_activity = last->activity;
+    span->last_resource = last->resource;
+    span->key_end = tally->batch.keys.length;
     tally->largest_case = CM_MAX(tally->largest_case, tally->case_length);
-    return cm_variant_tally_add(&tally->variants, cm_buffer_text(&tally->key), span.end - span.start, err);
 }
 
 static bool refuse_long_case(cm_text id, uint64_t limit, cm_error *err)
@@ -90,15 +111,12 @@ static bool take(void *context, const cm_case *stretch, cm_error *err)
 {
     cm_tally *tally = context;
     const cm_event *next = stretch->events, *end = next + stretch->count;
-    if (stretch->opens) {
-        tally->cases++;
-        tally->span = (cm_case_span){next->start, next->start, next->activity, next->resource, 0, 0};
-        tally->key.length = tally->case_length = 0;
-    }
+    if (stretch->opens)
+        open_case(tally, next);
     tally->case_length += stretch->count;
     if (tally->case_length > tally->plan.longest_case)
         return refuse_long_case(stretch->id, tally->plan.longest_case, err);
-    if (!cm_buffer_reserve(&tally->key, stretch->count * tally->variants.width, err))
+    if (!cm_buffer_reserve(&tally->batch.keys, stretch->count * tally->variants.width, err))
         return false;
     for (size_t count; next < end; next += count) {
         if (tally->batch.count == CM_BATCH_EVENTS && !count_batch(tally, err))
@@ -106,7 +124,9 @@ static bool take(void *context, const cm_case *stretch, cm_error *err)
         count = CM_MIN((size_t)(end - next), CM_BATCH_EVENTS - tally->batch.count);
         add_events(tally, next, count);
     }
-    return !stretch->closes || close_case(tally, end - 1, err);
+    if (stretch->closes)
+        close_case(tally, end - 1);
+    return true;
 }
 
 cm_case_sink cm_tally_sink(cm_tally *tally)
@@ -117,7 +137,7 @@ cm_case_sink cm_tally_sink(cm_tally *tally)
 static bool count_all(cm_tally *tally, cm_totals *totals, cm_error *err)
 {
     count_batch(tally, err);
-    cm_buffer_free(&tally->key);
+    cm_buffer_free(&tally->batch.keys);
     uint64_t sums[] = {tally->events, tally->cases};
     int64_t most[] = {(int64_t)tally->largest_case, (int64_t)tally->events};
     cm_team_sum(tally->plan.space.team, sums, CM_COUNT_OF(sums));

@@ -26,9 +26,7 @@ typedef struct {
     double imbalance;                     /* once finished: the busiest rank's events over the mean */
 
     cm_batch batch;
-    cm_case_span span; /* of the case that is open */
-    uint64_t case_length;
-    cm_buffer key; /* of its variant */
+    uint64_t case_length; /* of the case that is open */
 } cm_tally;
 
 /* Collective. Release it with cm_tally_free (not collective), which accepts NULL. */

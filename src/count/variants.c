@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "base/hash.h"
 #include "base/memory.h"
+#include "base/padded.h"
 #include "exchange/shuffle.h"
 
 /* The frequent variants fit in the cache, and combining the rare ones would gain little. */
-#define MOST_COMBINED_BYTES (1 * CM_MIB)
+#define MOST_COMBINED_BYTES (512 * CM_KIB)
 #define BYTES_PER_ENTRY 48 /* beside its key */
 #define MERGED_AT_ONCE (256 * CM_KIB)
 #define MOST_BUCKETS 8192
@@ -41,41 +41,73 @@ static bool flush(cm_variant_tally *tally, cm_error *err)
     return cm_ok(err);
 }
 
-static bool combine(cm_variant_tally *tally, cm_text key, cm_variant_sums sums, cm_error *err)
+/* The same for keys of every short length, since their lengths vary at random. */
+CM_INLINE uint64_t hash_of(cm_text key)
 {
-    size_t known = tally->index.count;
-    uint32_t id = cm_dictionary_add(&tally->index, key, err);
-    if (id < known) {
-        tally->sums[id].cases += sums.cases;
-        tally->sums[id].duration += sums.duration;
-        return true;
+    if (CM_UNLIKELY(key.length > CM_SHORT_TEXT))
+        return cm_hash(key);
+    uint64_t hash = key.length;
+    for (size_t i = 0; i < CM_SHORT_TEXT / 8; i++)
+        hash = cm_fold_product(hash + cm_short_word(key, i), UINT64_C(0x9e3779b97f4a7c15));
+    return hash;
+}
+
+CM_INLINE bool combine(cm_variant_tally *tally, cm_text key, uint64_t hash, uint64_t cases, cm_sum duration,
+                       cm_error *err)
+{
+    uint32_t id = cm_dictionary_find_padded(&tally->index, key, hash);
+    if (id == CM_NO_ID) {
+        id = cm_dictionary_add_hashed(&tally->index, key, hash, err);
+        if (id == CM_NO_ID || !CM_RESERVE(tally->sums, tally->capacity, tally->index.count, err))
+            return false;
+        tally->sums[id] = (cm_variant_sums){0};
     }
-    if (id == CM_NO_ID || !CM_RESERVE(tally->sums, tally->capacity, known + 1, err))
-        return false;
-    tally->sums[id] = sums;
+    tally->sums[id].cases += cases;
+    tally->sums[id].duration += duration;
     return true;
 }
 
-static size_t combined_bytes(const cm_variant_tally *tally)
+CM_INLINE bool add_case(cm_variant_tally *tally, cm_text key, uint64_t hash, int64_t duration, cm_error *err)
 {
-    return tally->index.bytes.length + tally->index.count * BYTES_PER_ENTRY;
+    return tally->combine ? combine(tally, key, hash, 1, (uint64_t)duration, err)
+                          : spool_variant(tally, key, &(cm_variant_sums){1, (uint64_t)duration}, err);
+}
+
+static bool flush_if_full(cm_variant_tally *tally, cm_error *err)
+{
+    size_t held = tally->index.bytes.length + tally->index.count * BYTES_PER_ENTRY;
+    return held < CM_MIN(MOST_COMBINED_BYTES, tally->space.memory / 4) || flush(tally, err);
 }
 
 bool cm_variant_tally_add(cm_variant_tally *tally, cm_text key, int64_t duration, cm_error *err)
 {
-    cm_variant_sums sums = {1, (uint64_t)duration};
-    if (!tally->combine)
-        return spool_variant(tally, key, &sums, err);
-    return combine(tally, key, sums, err) &&
-           (combined_bytes(tally) < CM_MIN(MOST_COMBINED_BYTES, tally->space.memory / 4) ||
-            flush(tally, err));
+    return add_case(tally, key, hash_of(key), duration, err) && flush_if_full(tally, err);
+}
+
+static cm_text key_in(const cm_batch *batch, size_t span)
+{
+    size_t begin = span ? batch->spans[span - 1].key_end : 0;
+    return (cm_text){batch->keys.bytes + begin, batch->spans[span].key_end - begin};
+}
+
+bool cm_variant_tally_add_batch(cm_variant_tally *tally, const cm_batch *batch, cm_error *err)
+{
+    uint64_t hashes[CM_COUNT_OF(batch->spans)];
+    for (size_t i = 0; i < batch->span_count; i++) {
+        hashes[i] = hash_of(key_in(batch, i));
+        cm_dictionary_prefetch(&tally->index, hashes[i]);
+    }
+    for (size_t i = 0; i < batch->span_count; i++)
+        if (!add_case(tally, key_in(batch, i), hashes[i], batch->spans[i].end - batch->spans[i].start, err))
+            return false;
+    return flush_if_full(tally, err);
 }
 
 static size_t route_variant(void *reader, cm_shuffle *shuffle, cm_error *err)
 {
     cm_pair pair;
     if (!cm_pair_next(reader, &pair, err) ||
-        !cm_pair_append(&shuffle->lanes[cm_hash_share(cm_hash(pair.key), shuffle->plan.bucket_count)], pair,
+        !cm_pair_append(&shuffle->lanes[cm_hash_share(hash_of(pair.key), shuffle->plan.bucket_count)], pair,
                         err))
         return 0;
     return cm_pair_size(pair);
@@ -108,7 +140,8 @@ static bool merge_pass(cm_variant_tally *tally, const cm_buckets *buckets, uint3
                cm_pair_size(cm_pair_at(window->bytes + at)) <= window->length - at) {
             cm_pair pair = cm_pair_at(window->bytes + at);
             if (passes == 1 || cm_hash_share(cm_hash_seeded(pair.key, 1), passes) == pass)
-                combine(tally, pair.key, cm_variant_sums_of(pair), err);
+                combine(tally, pair.key, hash_of(pair.key), cm_variant_sums_of(pair).cases,
+                        cm_variant_sums_of(pair).duration, err);
             at += cm_pair_size(pair);
         }
         memmove(window->bytes, window->bytes + at, window->length -= at);

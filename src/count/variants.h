@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/dictionary.h"
+#include "count/batch.h"
 #include "count/totals.h"
 #include "exchange/workspace.h"
 #include "store/pair.h"
@@ -54,8 +55,9 @@ typedef struct {
 cm_variant_tally cm_variant_tally_new(cm_workspace space, size_t activity_count, bool combine);
 void cm_variant_tally_free(cm_variant_tally *tally);
 
-/* Not collective: counts a case. */
+/* Not collective: count one case, whose key must be padded, or those that ended in a batch. */
 bool cm_variant_tally_add(cm_variant_tally *tally, cm_text key, int64_t duration, cm_error *err);
+bool cm_variant_tally_add_batch(cm_variant_tally *tally, const cm_batch *batch, cm_error *err);
 
 /* Collective, once. */
 bool cm_variant_tally_merge(cm_variant_tally *tally, cm_error *err);

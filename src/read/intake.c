@@ -157,7 +157,7 @@ CM_INLINE bool pack(cm_intake *intake, const cm_rows *rows, const uint64_t *head
     for (size_t row = 0; row < count; row++) {
         hashes[row] = cm_padded_hash(ids[row]);
         const cm_buffer *lane = &lanes[cm_hash_share(hashes[row], lane_count)];
-        __builtin_prefetch((const void *)((uintptr_t)lane->bytes + lane->length + 32), 1);
+        cm_prefetch_at(lane->bytes, lane->length + 32);
     }
     for (size_t row = 0; row < count; row++) {
         cm_record record = {heads[row], starts[row], ends[row], ids[row], {0}};
