@@ -42,13 +42,12 @@ static bool deliver_plain_cases(cm_assembler *assembler, cm_text records, cm_err
     cm_event *restrict events = (void *)assembler->laid_out.bytes;
     for (size_t i = 0; i < count; i++) {
         cm_record record;
-        cm_record_read(records.bytes + grouping->records[i].offset, &record);
-        events[grouping->groups[grouping->records[i].group].next++] =
-            cm_vocabulary_event(vocabulary, &record);
+        cm_record_read(records.bytes + grouping->offsets[i], &record);
+        events[i] = cm_vocabulary_event(vocabulary, &record);
     }
     for (const cm_group *group = grouping->groups; group < grouping->groups + grouping->group_count;
          group++) {
-        cm_event *first = events + group->next - group->size;
+        cm_event *first = events + group->first;
         cm_events_sort(first, group->size, events + count);
         cm_case whole = {cm_id_at(group->id, records), first, NULL, group->size, true, true};
         if (!assembler->sink.take(assembler->sink.context, &whole, err))
@@ -60,17 +59,12 @@ static bool deliver_plain_cases(cm_assembler *assembler, cm_text records, cm_err
 static bool deliver_refined_cases(cm_assembler *assembler, cm_text records, cm_error *err)
 {
     const cm_grouping *grouping = &assembler->grouping;
-    if (!cm_buffer_reserve(&assembler->laid_out, grouping->record_count * sizeof(uint32_t), err))
-        return false;
-    uint32_t *offsets = (void *)assembler->laid_out.bytes;
-    for (size_t i = 0; i < grouping->record_count; i++)
-        offsets[grouping->groups[grouping->records[i].group].next++] = grouping->records[i].offset;
     for (const cm_group *group = grouping->groups; group < grouping->groups + grouping->group_count;
          group++) {
         bool fine = cm_refiner_begin(&assembler->refiner, group->size, err);
-        for (uint32_t i = group->next - group->size; fine && i < group->next; i++) {
+        for (uint32_t i = group->first; fine && i < group->first + group->size; i++) {
             cm_record record;
-            cm_record_read(records.bytes + offsets[i], &record);
+            cm_record_read(records.bytes + grouping->offsets[i], &record);
             fine = cm_refiner_add(&assembler->refiner, &record, err);
         }
         if (!fine || !cm_refiner_finish(&assembler->refiner, cm_id_at(group->id, records), err))

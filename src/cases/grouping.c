@@ -12,10 +12,14 @@ typedef struct cm_record_run {
     uint32_t found; /* the hash of its id, and later its group */
 } run;
 
+typedef struct cm_listed_record {
+    uint32_t offset, group, place; /* the last within its group */
+} listed_record;
+
 /* Lists the records, each with its run in place of its group. Returns the number of runs. */
 static size_t list_records(cm_grouping *grouping, cm_text records)
 {
-    cm_grouped_record *restrict listed = grouping->records;
+    listed_record *restrict listed = grouping->listed;
     run *restrict runs = grouping->runs;
     size_t count = 0;
     for (size_t at = 0, size; at < records.length; at += size) {
@@ -25,9 +29,10 @@ static size_t list_records(cm_grouping *grouping, cm_text records)
             (cm_id_place){(uint32_t)(record.id.bytes - records.bytes), (uint32_t)record.id.length};
         runs[count].found = (uint32_t)cm_padded_hash(record.id);
         count += record.id.length > 0;
-        *listed++ = (cm_grouped_record){(uint32_t)at, (uint32_t)count - 1};
+        listed->offset = (uint32_t)at;
+        listed++->group = (uint32_t)count - 1;
     }
-    grouping->record_count = (size_t)(listed - grouping->records);
+    grouping->record_count = (size_t)(listed - grouping->listed);
     return count;
 }
 
@@ -63,40 +68,44 @@ static void number_groups(cm_grouping *grouping, size_t run_count)
     grouping->group_count = count;
 }
 
-static void size_groups(cm_grouping *grouping)
+static void lay_out(cm_grouping *grouping)
 {
-    cm_grouped_record *restrict listed = grouping->records;
+    listed_record *restrict listed = grouping->listed;
     cm_group *restrict groups = grouping->groups;
     for (size_t i = 0, count = grouping->record_count; i < count; i++) {
         listed[i].group = grouping->runs[listed[i].group].found;
-        groups[listed[i].group].size++;
+        listed[i].place = groups[listed[i].group].size++;
     }
-    uint32_t place = 0;
-    for (size_t i = 0, count = grouping->group_count; i < count; place += groups[i++].size)
-        groups[i].next = place;
+    uint32_t first = 0, *restrict offsets = grouping->offsets;
+    for (size_t i = 0, count = grouping->group_count; i < count; first += groups[i++].size)
+        groups[i].first = first;
+    for (size_t i = 0, count = grouping->record_count; i < count; i++)
+        offsets[groups[listed[i].group].first + listed[i].place] = listed[i].offset;
 }
 
 bool cm_grouping_find(cm_grouping *grouping, cm_text records, cm_error *err)
 {
     size_t most = records.length / CM_RECORD_LEAST + 1;
-    if (!CM_RESERVE(grouping->records, grouping->record_capacity, most, err) ||
+    if (!CM_RESERVE(grouping->listed, grouping->listed_capacity, most, err) ||
         !CM_RESERVE(grouping->runs, grouping->run_capacity, most, err))
         return false;
     size_t run_count = list_records(grouping, records),
            slot_count = cm_power_of_two_at_least(2 * run_count + 1);
-    if (!CM_RESERVE(grouping->groups, grouping->group_capacity, run_count + 1, err) ||
+    if (!CM_RESERVE(grouping->offsets, grouping->offset_capacity, grouping->record_count, err) ||
+        !CM_RESERVE(grouping->groups, grouping->group_capacity, run_count + 1, err) ||
         !CM_RESERVE(grouping->slots, grouping->slot_capacity, slot_count, err))
         return false;
     memset(grouping->slots, 0xff, slot_count * sizeof *grouping->slots);
     find_first_runs(grouping, records, run_count, slot_count - 1);
     number_groups(grouping, run_count);
-    size_groups(grouping);
+    lay_out(grouping);
     return true;
 }
 
 void cm_grouping_free(cm_grouping *grouping)
 {
-    free(grouping->records);
+    free(grouping->offsets);
+    free(grouping->listed);
     free(grouping->groups);
     free(grouping->runs);
     free(grouping->slots);

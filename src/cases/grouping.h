@@ -13,23 +13,19 @@ typedef struct {
 
 typedef struct {
     cm_id_place id;
-    uint32_t size;
-    uint32_t next; /* its next free place, if the records were laid out case by case */
+    uint32_t first, size; /* its part of the grouping's `offsets` */
 } cm_group;
-
-typedef struct {
-    uint32_t offset, group;
-} cm_grouped_record;
 
 /* Zeroed is empty. It is meant to be used again and again. */
 typedef struct {
-    cm_grouped_record *records; /* in their order of arrival */
+    uint32_t *offsets; /* of the records: case by case, and within a case in their order of arrival */
     cm_group *groups;
     size_t record_count, group_count;
 
+    struct cm_listed_record *listed;
     struct cm_record_run *runs;
     uint32_t *slots;
-    size_t record_capacity, group_capacity, run_capacity, slot_capacity;
+    size_t offset_capacity, group_capacity, listed_capacity, run_capacity, slot_capacity;
 } cm_grouping;
 
 /* `records` are padded, whole, and less than 4 GiB. */
