@@ -41,15 +41,38 @@ static void add_candidates(const cm_variant_tally *tally, uint64_t least, cm_sor
     cm_spool_reader_free(&reader);
 }
 
-static bool list_variant(cm_pair ranked, size_t width, const uint32_t *ids, cm_spool *top, cm_error *err)
+bool cm_variant_tally_rank(const cm_variant_tally *tally, uint64_t wanted, cm_ranked_sink sink, cm_error *err)
 {
-    cm_text key = {ranked.key.bytes + 8, ranked.key.length - 8};
-    cm_variant_sums sums = cm_variant_sums_of(ranked);
-    cm_variant_totals totals = {sums.duration, sums.cases, key.length / width};
-    bool listed = cm_spool_append(top, &totals, sizeof totals, err);
+    cm_workspace space = tally->space;
+    cm_sort sort = cm_sort_new(cm_workspace_part(space, 2));
+    add_candidates(tally, wanted < tally->count ? least_cases(tally, wanted, err) : 0, &sort, err);
+    cm_sort_finish(&sort, err);
+    cm_pair pair;
+    for (uint64_t rank = cm_team_sum_before(space.team, sort.received);
+         rank < wanted && cm_ok(err) && cm_sort_next(&sort, &pair, err); rank++)
+        sink.take(sink.context, rank + 1, (cm_pair){{pair.key.bytes + 8, pair.key.length - 8}, pair.value},
+                  err);
+    cm_sort_free(&sort);
+    return cm_team_agree(space.team, err);
+}
+
+typedef struct {
+    size_t width;
+    const uint32_t *ids;
+    cm_spool *top;
+} lister;
+
+static bool list_variant(void *context, uint64_t rank, cm_pair variant, cm_error *err)
+{
+    const lister *list = context;
+    (void)rank;
+    cm_variant_sums sums = cm_variant_sums_of(variant);
+    cm_variant_totals totals = {sums.duration, sums.cases, variant.key.length / list->width};
+    bool listed = cm_spool_append(list->top, &totals, sizeof totals, err);
     for (size_t i = 0; listed && i < totals.length; i++) {
-        uint32_t activity = cm_variant_step(key, i, width);
-        listed = cm_spool_append(top, ids ? &ids[activity] : &activity, sizeof activity, err);
+        uint32_t activity = cm_variant_step(variant.key, i, list->width);
+        listed =
+            cm_spool_append(list->top, list->ids ? &list->ids[activity] : &activity, sizeof activity, err);
     }
     return listed;
 }
@@ -57,15 +80,8 @@ static bool list_variant(cm_pair ranked, size_t width, const uint32_t *ids, cm_s
 bool cm_variant_tally_top(const cm_variant_tally *tally, uint64_t wanted, const uint32_t *ids, cm_spool *top,
                           cm_error *err)
 {
-    cm_workspace space = tally->space;
-    cm_sort sort = cm_sort_new(cm_workspace_part(space, 2));
-    *top = cm_spool_new(space.scratch, space.memory / 4);
-    add_candidates(tally, wanted < tally->count ? least_cases(tally, wanted, err) : 0, &sort, err);
-    cm_sort_finish(&sort, err);
-    cm_pair pair;
-    for (uint64_t rank = cm_team_sum_before(space.team, sort.received);
-         rank < wanted && cm_ok(err) && cm_sort_next(&sort, &pair, err); rank++)
-        list_variant(pair, tally->width, ids, top, err);
-    cm_sort_free(&sort);
-    return cm_collect(space.team, top, err);
+    *top = cm_spool_new(tally->space.scratch, tally->space.memory / 4);
+    lister list = {tally->width, ids, top};
+    return cm_variant_tally_rank(tally, wanted, (cm_ranked_sink){list_variant, &list}, err) &&
+           cm_collect(tally->space.team, top, err);
 }

@@ -62,6 +62,17 @@ bool cm_variant_tally_add_batch(cm_variant_tally *tally, const cm_batch *batch, 
 /* Collective, once. */
 bool cm_variant_tally_merge(cm_variant_tally *tally, cm_error *err);
 
+/* Takes a variant with its rank, which counts from 1. */
+typedef struct {
+    bool (*take)(void *context, uint64_t rank, cm_pair variant, cm_error *err);
+    void *context;
+} cm_ranked_sink;
+
+/* Collective, after the merge: each rank's sink gets a range of the `wanted` most frequent, in their order.
+ */
+bool cm_variant_tally_rank(const cm_variant_tally *tally, uint64_t wanted, cm_ranked_sink sink,
+                           cm_error *err);
+
 /* Collective, after the merge: gives rank 0 the `wanted` most frequent as cm_variant_totals, in their order.
  * `ids` renumbers the activities, or is NULL. The caller frees the spool. */
 bool cm_variant_tally_top(const cm_variant_tally *tally, uint64_t wanted, const uint32_t *ids, cm_spool *top,

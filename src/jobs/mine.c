@@ -1,4 +1,5 @@
 /* casemill mine */
+#include "jobs/breakdown.h"
 #include "jobs/folder.h"
 #include "jobs/jobs.h"
 #include "jobs/mined.h"
@@ -6,11 +7,12 @@
 #include "jobs/networks.h"
 #include "write/results.h"
 
-static bool write_results(cm_job *job, const cm_findings *findings, cm_network_tally *networks, cm_error *err)
+static bool write_results(cm_job *job, const cm_findings *findings, cm_network_tally *networks,
+                          cm_breakdown *breakdown, cm_error *err)
 {
     cm_output output = {0};
     json_t *sections = json_object();
-    if (cm_folder_begin(job, &output, err) &&
+    if (cm_folder_begin(job, &output, err) && cm_breakdown_write(breakdown, &output, sections, err) &&
         cm_networks_write(job, networks, findings->totals, &output, sections, err) && job->team.rank == 0 &&
         cm_write_results(&output, findings, &job->observer, err) &&
         cm_discover_models(job, findings->totals, &output, sections, err))
@@ -34,12 +36,16 @@ bool cm_job_mine(cm_job *job, cm_error *err)
     const cm_options *options = job->options;
     cm_mined mined = {0};
     cm_network_tally networks = {0};
+    cm_breakdown breakdown = {0};
+    cm_log_wishes wishes = cm_breakdown_wishes(&breakdown, options);
     bool done = cm_folder_check(job, err) &&
-                cm_selection_load(&mined.selection, job, &(cm_log_wishes){0}, &mined.log, err) &&
+                cm_selection_load(&mined.selection, job, &wishes, &mined.log, err) &&
                 cm_networks_count(&mined.selection, &mined.log, &networks, err) &&
+                cm_breakdown_attach(&breakdown, &mined, err) &&
                 cm_mined_count(&mined, options->miners ? CM_ALL_VARIANTS : options->variants, err) &&
-                write_results(job, &mined.findings, &networks, err) &&
+                write_results(job, &mined.findings, &networks, &breakdown, err) &&
                 tell_summary(job, &mined.findings, err);
+    cm_breakdown_free(&breakdown);
     cm_network_tally_free(&networks);
     cm_mined_free(&mined);
     return done;

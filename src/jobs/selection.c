@@ -1,5 +1,7 @@
 #include "jobs/selection.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -78,6 +80,8 @@ static void list_removals(cm_selection *selection, const cm_log *log, cm_error *
     }
     for (size_t i = 0; i < selection->tests.count; i++)
         add_removal(selection, selection->tests.items[i].removal, err);
+    if (selection->has_top)
+        add_removal(selection, selection->top.removal, err);
 }
 
 static bool account(cm_selection *selection, const cm_log *log, cm_error *err)
@@ -95,8 +99,8 @@ static bool meet_log(cm_selection *selection, cm_log *log, cm_error *err)
 {
     cm_job *job = log->job;
     /* Only its detail tells that an event stands for two rows. */
-    log->case_rules.sink_wants_details |=
-        selection->tests.count && log->case_rules.lifecycle == CM_LIFECYCLE_PAIR;
+    log->case_rules.sink_wants_details |= (selection->tests.count || job->options->top_variants) &&
+                                          log->case_rules.lifecycle == CM_LIFECYCLE_PAIR;
     /* Rows that an earlier run has read may hold any value. */
     if (!job->metrics.resumed_bytes &&
         !cm_row_filter_remark(&selection->rows, &job->team, &job->observer, err))
@@ -106,21 +110,6 @@ static bool meet_log(cm_selection *selection, cm_log *log, cm_error *err)
     cm_case_tests_meet_log(&selection->tests, &log->vocabulary.activities, cm_log_is_timed(log),
                            &job->observer, err);
     return account(selection, log, err);
-}
-
-bool cm_selection_load(cm_selection *selection, cm_job *job, const cm_log_wishes *wishes, cm_log *log,
-                       cm_error *err)
-{
-    all_wishes all = {0};
-    *log = (cm_log){0};
-    bool loaded = prepare(selection, job, wishes, &all, err) &&
-                  cm_log_open(job, &job->options->inputs, &all.columns, log, err);
-    if (loaded)
-        place_row_filter(&selection->rows, log, &all);
-    loaded = loaded && cm_log_fill(log, &all.wishes, err) && meet_log(selection, log, err);
-    cm_words_free(&all.columns);
-    free(all.annotators);
-    return loaded;
 }
 
 static void book_removed_rows(cm_log *log, uint64_t rows)
@@ -157,14 +146,56 @@ static bool visit_filtered(cm_selection *selection, cm_log *log, cm_case_sink si
     return visited;
 }
 
+/* The tally's memory is still free. */
+static bool find_top_variants(cm_selection *selection, cm_log *log, cm_error *err)
+{
+    cm_job *job = log->job;
+    cm_top_filter *top = &selection->top;
+    if (!job->options->top_variants)
+        return true;
+    cm_variant_ranks_init(&top->ranks, cm_job_space(job, CM_SHARE_TALLY), log->vocabulary.activities.count,
+                          !job->options->no_combine, err);
+    if (!cm_team_agree(&job->team, err) ||
+        !cm_selection_visit(selection, log, cm_top_filter_survey(top), err) ||
+        !cm_top_filter_judge(top, job->options->top_variants, cm_job_space(job, 1), err))
+        return false;
+    snprintf(top->removal.what, sizeof top->removal.what, "--top-variants %" PRIu64,
+             job->options->top_variants);
+    sum_removal(&job->team, &top->removal);
+    selection->has_top = true;
+    return true;
+}
+
+bool cm_selection_load(cm_selection *selection, cm_job *job, const cm_log_wishes *wishes, cm_log *log,
+                       cm_error *err)
+{
+    all_wishes all = {0};
+    *log = (cm_log){0};
+    bool loaded = prepare(selection, job, wishes, &all, err) &&
+                  cm_log_open(job, &job->options->inputs, &all.columns, log, err);
+    if (loaded)
+        place_row_filter(&selection->rows, log, &all);
+    loaded = loaded && cm_log_fill(log, &all.wishes, err) && meet_log(selection, log, err) &&
+             find_top_variants(selection, log, err);
+    cm_words_free(&all.columns);
+    free(all.annotators);
+    return loaded;
+}
+
 bool cm_selection_visit(cm_selection *selection, cm_log *log, cm_case_sink sink, cm_error *err)
 {
-    return visit_filtered(selection, log, sink, err) && account(selection, log, err);
+    if (!visit_filtered(selection, log, selection->has_top ? cm_top_filter_sink(&selection->top, sink) : sink,
+                        err))
+        return false;
+    if (selection->has_top)
+        book_removed_rows(log, selection->top.removed_rows);
+    return account(selection, log, err);
 }
 
 void cm_selection_free(cm_selection *selection)
 {
     free(selection->removals);
+    cm_top_filter_free(&selection->top);
     cm_lookup_free(&selection->renames);
     cm_row_filter_free(&selection->rows);
     cm_case_tests_free(&selection->tests);

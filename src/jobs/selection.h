@@ -4,6 +4,7 @@
 #include "jobs/log.h"
 #include "select/case_tests.h"
 #include "select/row_filter.h"
+#include "select/top_filter.h"
 
 /* Zeroed selects all of a log that cm_log_load has loaded. */
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
     cm_lookup renames;
     cm_row_filter rows;
     cm_case_tests tests;
+    cm_top_filter top;
+    bool has_top;
     uint64_t unwanted[CM_MOST_CLAUSES]; /* in the last visit: see cm_case_filter */
 } cm_selection;
 

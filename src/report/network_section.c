@@ -1,7 +1,5 @@
 #include "report/network_section.h"
 
-#include <stdlib.h>
-
 #include "base/json.h"
 #include "report/json.h"
 #include "report/report.h"
@@ -19,11 +17,6 @@ static void find_strongest(const cm_network *network, cm_strongest *strongest, c
     cm_spool_reader_free(&reader);
 }
 
-static int by_key(const void *a, const void *b)
-{
-    return CM_COMPARE(((const cm_weighted *)a)->key, ((const cm_weighted *)b)->key);
-}
-
 static json_t *link_json(const cm_network *network, const cm_link *link)
 {
     return json_pack("{sI sI s[oo] so sf}", "source", (json_int_t)link->source, "target",
@@ -39,7 +32,7 @@ bool cm_report_add_network(json_t *sections, cm_network_kind kind, const cm_netw
     cm_weighted items[LINKS];
     cm_strongest strongest = {.items = items, .limit = LINKS};
     find_strongest(network, &strongest, err);
-    qsort(items, strongest.count, sizeof *items, by_key);
+    cm_strongest_sort_by_key(&strongest);
 
     json_t *rows = json_array();
     cm_spool_reader reader = {.spool = &network->links};

@@ -1,5 +1,7 @@
 #include "report/strongest.h"
 
+#include <stdlib.h>
+
 #include <stdbool.h>
 
 static bool weaker(cm_weighted a, cm_weighted b)
@@ -32,4 +34,14 @@ void cm_strongest_admit(cm_strongest *strongest, cm_weighted item)
             sink(strongest, place, strongest->items[place]);
     }
     strongest->bar = strongest->items[0].weight;
+}
+
+static int by_key(const void *a, const void *b)
+{
+    return CM_COMPARE(((const cm_weighted *)a)->key, ((const cm_weighted *)b)->key);
+}
+
+void cm_strongest_sort_by_key(cm_strongest *strongest)
+{
+    qsort(strongest->items, strongest->count, sizeof *strongest->items, by_key);
 }

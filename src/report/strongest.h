@@ -23,6 +23,9 @@ static inline void cm_strongest_offer(cm_strongest *strongest, uint64_t weight, 
         cm_strongest_admit(strongest, (cm_weighted){weight, key});
 }
 
+/* After the last offer. */
+void cm_strongest_sort_by_key(cm_strongest *strongest);
+
 static inline void cm_strongest_clear(cm_strongest *strongest)
 {
     strongest->count = 0;

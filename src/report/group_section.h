@@ -1,0 +1,9 @@
+/* The groups of --by, for the report. */
+#pragma once
+
+#include <jansson.h>
+
+#include "store/spool.h"
+
+/* Adds those with the most cases, of pairs from a value to its cm_group_totals. */
+bool cm_report_add_groups(json_t *sections, const char *column, const cm_spool *groups, cm_error *err);
