@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     cm_error err = {0};
     cm_buffer file = {0};
     cm_buffer_print(&file, &err, "<log><trace>" EVENT "</event></trace>%*s<trace>" EVENT,
-                    data[0] % 4 ? 0 : BEYOND_SURVEY, "");
+                    data[0] % 32 ? 0 : BEYOND_SURVEY, "");
     reading_plan plan = {.first_cut = file.length + data[0], .chunk = data[1]};
     cm_buffer_append(&file, data + 2, size - 2, &err);
     cm_buffer_print(&file, &err, "</event></trace></log>");

@@ -52,11 +52,11 @@ void log_close(test_log *log)
 
 void append_cell(cm_buffer *out, cm_text cell)
 {
-    for (const char *at = cell.bytes; at < cell.bytes + cell.length; at++)
-        if (strchr("\r\n|\\", *at))
-            PRINT(out, "\\%02x", *at);
+    for (size_t i = 0; i < cell.length; i++)
+        if (strchr("\r\n|\\", cell.bytes[i]))
+            PRINT(out, "\\%02x", cell.bytes[i]);
         else
-            require(cm_buffer_append(out, at, 1, &(cm_error){0}));
+            require(cm_buffer_append(out, &cell.bytes[i], 1, &(cm_error){0}));
 }
 
 typedef struct {
