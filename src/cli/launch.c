@@ -2,9 +2,12 @@
 
 #include <limits.h>
 #include <mpi.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -67,7 +70,18 @@ void cm_launch_begin(void)
     MPI_Init(NULL, NULL);
 }
 
+/* Open MPI takes leave of its launcher in several small TCP messages, the second of which would wait 40 ms
+ * for a delayed acknowledgement. That socket is among the first files opened; on all others the call fails
+ * harmlessly. */
+static void send_without_delay(void)
+{
+    enum { EARLY_DESCRIPTORS = 64 };
+    for (int descriptor = 3; descriptor < EARLY_DESCRIPTORS; descriptor++)
+        setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+}
+
 void cm_launch_end(void)
 {
+    send_without_delay();
     MPI_Finalize();
 }
