@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ORDERS, amendReport, csvFile, mine, openReport, readCsv, readJson } from "./harness.mjs";
-import { chartOf, factsOf, graphOf, isDuration, numberIn, press, settled, showView, shownView, tableOf } from "./reading.mjs";
+import { chartOf, factsOf, graphOf, isDuration, numberIn, press, settled, shownView, tableOf } from "./reading.mjs";
 
 const out = mine(ORDERS);
 const sum = (numbers) => numbers.reduce((a, b) => a + b);
@@ -56,16 +56,23 @@ test("settings are those of the run", async (t) => {
   assert.match(await shownView(page).textContent(), /orders\.csv.*cytoscape.*Permission is hereby granted/s);
 });
 
-test("removals and groups are shown where the page has them", async (t) => {
+test("a filtered log is marked, and the mark leads to what each filter removed", async (t) => {
+  const filtered = mine(ORDERS, "--where", "Amount>100", "--without", "Reject order");
+  const page = await openReport(t, filtered);
+  await page.getByRole("link", { name: "Filtered" }).click();
+  const { removed } = readJson(filtered, "summary.json");
+  assert.equal(removed.length, 2);
+  assert.deepEqual(
+    await tableOf(page, "What each filter removed"),
+    removed.map(({ by, events, cases }) => ({ "Removed by": by, Events: String(events), Cases: String(cases ?? "not counted") })));
+});
+
+test("groups are shown by size, with the empty one named and the rest counted", async (t) => {
   const group = (value, cases, days) => ({ value, cases, events: 7 * cases, mean_s: days * 86400, median_s: days * 43200, p95_s: days * 172800 });
   const amended = amendReport(out, (data) => {
-    data.removals.rows = [['--with "<b>"', 120, 17]];
     data.sections.groups = { column: "Region", rows: [group("", 30, 8), group("South", 60, 4)], omitted: 3 };
   });
-  const page = await openReport(t, amended);
-  await page.getByRole("link", { name: "Filtered" }).click();
-  assert.deepEqual(await tableOf(page, "What each filter removed"), [{ "Removed by": '--with "<b>"', Events: "120", Cases: "17" }]);
-  await showView(page, "Groups");
+  const page = await openReport(t, amended, { view: "groups" });
   assert.deepEqual(await chartOf(page, "Case duration by group"), { labels: ["South", "(empty)"], Median: [2, 4], Mean: [4, 8] });
   assert.deepEqual(Object.values((await tableOf(page, "Groups"))[0]), ["South", "60", "66.7%", "420", "4 d", "2 d", "8 d"]);
   assert.match(await shownView(page).textContent(), /leaves out 3 groups/);
