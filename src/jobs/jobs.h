@@ -5,6 +5,7 @@
 
 bool cm_job_mine(cm_job *job, cm_error *err);
 bool cm_job_inspect(cm_job *job, cm_error *err);
+bool cm_job_convert(cm_job *job, cm_error *err);
 bool cm_job_check(cm_job *job, cm_error *err);
 bool cm_job_diff(cm_job *job, cm_error *err);
 bool cm_job_generate(cm_job *job, cm_error *err);

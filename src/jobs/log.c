@@ -8,6 +8,7 @@
 #include "cases/lookalikes.h"
 #include "jobs/checkpoint.h"
 #include "jobs/reading.h"
+#include "jobs/stored.h"
 #include "options/settings.h"
 
 const char *const cm_lifecycle_names[] = {"auto", "all", "complete", "pair"};
@@ -83,7 +84,7 @@ bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *columns, c
 
 bool cm_log_fill(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
 {
-    if (!cm_log_read(log, wishes, err))
+    if (!(cm_stored_suffices(log, wishes) ? cm_stored_open(log, err) : cm_log_read(log, wishes, err)))
         return false;
     if (check_has_events(log, err))
         prepare_cases(log, wishes, err);
@@ -109,10 +110,9 @@ static void book_refinement(cm_log *log, cm_refinement counts)
                   cm_show_count(log->rows.used + counts.left_out).text);
 }
 
-bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
+static cm_refinement visit_buckets(cm_log *log, cm_case_sink sink, cm_error *err)
 {
     cm_job *job = log->job;
-    cm_team_enter(&job->team, CM_PHASE_COUNTING);
     cm_assembler assembler =
         cm_assembler_new(log->case_rules, sink, &job->scratch, cm_job_space(job, CM_SHARE_CASES).memory);
     uint32_t count = cm_buckets_count(log->buckets);
@@ -129,6 +129,19 @@ bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
     }
     cm_refinement counts = assembler.refiner.counts;
     cm_assembler_free(&assembler);
+    return counts;
+}
+
+bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
+{
+    cm_job *job = log->job;
+    cm_refinement counts = {0};
+    cm_team_enter(&job->team, CM_PHASE_COUNTING);
+    if (log->store)
+        cm_stored_visit(log, sink, err);
+    else
+        counts = visit_buckets(log, sink, err);
+    log->sink_ignores_ids = false;
     cm_team_enter(&job->team, CM_PHASE_REDUCING);
     if (!cm_team_agree(&job->team, err))
         return false;
@@ -142,6 +155,8 @@ void cm_log_drop_records(cm_log *log)
 {
     cm_buckets_free(log->buckets);
     log->buckets = NULL;
+    cm_event_store_close(log->store);
+    log->store = NULL;
 }
 
 json_t *cm_log_settings(const cm_log *log, cm_error *err)

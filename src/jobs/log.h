@@ -4,6 +4,7 @@
 #include "cases/refiner.h"
 #include "jobs/job.h"
 #include "join/joins.h"
+#include "read/event_store.h"
 #include "read/intake.h"
 
 /* What a job wants of a log beyond its events. All borrowed; zeroed is nothing. */
@@ -28,6 +29,8 @@ typedef struct cm_log {
     cm_names names[CM_NAME_KINDS];
     cm_vocabulary vocabulary;
     cm_case_rules case_rules;
+    cm_event_store *store; /* in place of the buckets: see jobs/stored.h */
+    bool sink_ignores_ids; /* the next visit may leave out those of the cases that come whole */
     cm_buckets *buckets;
     uint32_t bucket_count, *owners;
     uint32_t visited_bucket; /* during a visit: where the sink's case is from. They ascend */

@@ -49,6 +49,7 @@ bool cm_mined_count(cm_mined *mined, uint64_t variants, cm_error *err)
     mined->tally = new_tally(&mined->log, err);
     cm_case_sink sink =
         mined->onlooker.take ? (cm_case_sink){count_and_show, mined} : cm_tally_sink(mined->tally);
+    mined->log.sink_ignores_ids = !mined->onlooker.take;
     if (!mined->tally || !cm_selection_visit(&mined->selection, &mined->log, sink, err))
         return false;
     cm_log_drop_records(&mined->log);

@@ -56,21 +56,31 @@ static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
                           err);
 }
 
+static size_t size_of_names(const cm_log *log)
+{
+    size_t needed = 0;
+    for (const cm_names *names = log->names; names < log->names + CM_NAME_KINDS; names++)
+        needed += names->dictionary.bytes.length + names->dictionary.count * BYTES_PER_NAME;
+    return needed;
+}
+
+bool cm_log_check_names(const cm_log *log, cm_error *err)
+{
+    return size_of_names(log) <= CM_MAX(log->job->memory, 8 * CM_MIB) ||
+           cm_fail(err,
+                   "every rank holds the names of all activities and resources, and those outgrow its %s; "
+                   "check that --activity and --resource name the right columns, or raise --memory",
+                   cm_show_size(log->job->memory).text);
+}
+
 /* Every rank holds all names, and perhaps whole tables, so the buckets make way for them. */
 static bool make_room_for_names(reading *r, cm_error *err)
 {
-    size_t room = cm_job_space(r->job, CM_SHARE_BUCKETS).memory, needed = 0;
-    for (const cm_names *names = r->log->names; names < r->log->names + CM_NAME_KINDS; names++)
-        needed += names->dictionary.bytes.length + names->dictionary.count * BYTES_PER_NAME;
-    if (needed > CM_MAX(r->job->memory, 8 * CM_MIB))
-        return cm_fail(
-            err,
-            "every rank holds the names of all activities and resources, and those outgrow its %s; "
-            "check that --activity and --resource name the right columns, or raise --memory",
-            cm_show_size(r->job->memory).text);
+    size_t room = cm_job_space(r->job, CM_SHARE_BUCKETS).memory, needed = size_of_names(r->log);
     size_t extras = cm_job_space(r->job, CM_SHARE_EXTRAS).memory;
     needed += CM_MAX(cm_joins_held(&r->log->joins), extras) - extras;
-    return cm_buckets_limit(r->log->buckets, room - CM_MIN(needed, room - room / 8), err);
+    return cm_log_check_names(r->log, err) &&
+           cm_buckets_limit(r->log->buckets, room - CM_MIN(needed, room - room / 8), err);
 }
 
 static bool resume(reading *r, cm_error *err)

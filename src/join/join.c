@@ -99,7 +99,6 @@ bool cm_join_enter(cm_join *join, const cm_source *source, cm_rows *rows, cm_err
     cm_header before = source->widened;
     before.count = own + join->first_added;
     join->keys.count = join->log_columns.count;
-    join->keys.guarded = cm_header_is_own_export(&source->header, own);
     for (size_t part = 0; part < join->keys.count; part++)
         if (!cm_column_find(&before, join->log_columns.items[part], "--on", source->input.path,
                             &join->keys.columns[part], err) ||

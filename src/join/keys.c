@@ -1,12 +1,11 @@
 #include "join/keys.h"
 
-#include "base/formula.h"
 #include "base/padded.h"
 #include "base/varint.h"
 
 const cm_text *cm_keys_of(cm_keys *keys, const cm_rows *rows, cm_error *err)
 {
-    if (keys->count == 1 && !keys->guarded)
+    if (keys->count == 1)
         return rows->columns[keys->columns[0]];
     size_t room = 0;
     for (size_t part = 0; part < keys->count; part++)
@@ -20,7 +19,6 @@ const cm_text *cm_keys_of(cm_keys *keys, const cm_rows *rows, cm_error *err)
         size_t filled = 0;
         for (size_t part = 0; part < keys->count; part++) {
             cm_text cell = rows->columns[keys->columns[part]][row];
-            cell = keys->guarded ? cm_without_guard(cell) : cell;
             at = cm_padded_copy(part + 1 < keys->count ? cm_varint_put(at, cell.length) : at, cell);
             filled += cell.length;
         }

@@ -6,7 +6,6 @@
 typedef struct {
     size_t count;
     uint32_t columns[CM_MAX_KEY_COLUMNS];
-    bool guarded; /* the cells may have a protective ' that is no part of them */
     cm_joined_field made;
 } cm_keys;
 

@@ -4,23 +4,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "log/exported.h"
 #include "options/words.h"
 #include "read/column_names.h"
 
-#define OWN_EXPORT_MARK "casemill:order"
 #define NO_COLUMN UINT32_MAX
 
 static const struct {
-    const char *option, *noun, *exported_as;
+    const char *option, *noun;
+    const char *in_table, *in_xes; /* of a converted log */
 } role_names[CM_ROLE_COUNT] = {
-    [CM_ROLE_CASE] = {"case", "case id", "case"},
-    [CM_ROLE_ACTIVITY] = {"activity", "activity", "activity"},
-    [CM_ROLE_TIME] = {"time", "time", "start"},
-    [CM_ROLE_END_TIME] = {"end-time", "end time", "end"},
-    [CM_ROLE_RESOURCE] = {"resource", "resource", "resource"},
-    [CM_ROLE_ORDER] = {"order", "order", OWN_EXPORT_MARK},
-    [CM_ROLE_LIFECYCLE] = {"lifecycle-column", "lifecycle transition", NULL},
-    [CM_ROLE_INSTANCE] = {"instance", "activity instance", NULL},
+    [CM_ROLE_CASE] = {"case", "case id", "case", "case:concept:name"},
+    [CM_ROLE_ACTIVITY] = {"activity", "activity", "activity", "concept:name"},
+    [CM_ROLE_TIME] = {"time", "time", "start", CM_EXPORT_XES_START},
+    [CM_ROLE_END_TIME] = {"end-time", "end time", "end", "time:timestamp"},
+    [CM_ROLE_RESOURCE] = {"resource", "resource", "resource", "org:resource"},
+    [CM_ROLE_ORDER] = {"order", "order", CM_EXPORT_ORDER, CM_EXPORT_ORDER},
+    [CM_ROLE_LIFECYCLE] = {"lifecycle-column", "lifecycle transition", NULL, NULL},
+    [CM_ROLE_INSTANCE] = {"instance", "activity instance", NULL, NULL},
 };
 
 const char *cm_role_option(cm_role role)
@@ -261,16 +262,38 @@ static void guess_all(resolver *r, cm_error *err)
     free(r->readings);
 }
 
+static bool has_column(const cm_header *header, size_t count, const char *name)
+{
+    return columns_named(header, count, name).fit > 0;
+}
+
+cm_exported cm_header_exported(const cm_header *header, size_t own_count)
+{
+    if (!has_column(header, own_count, CM_EXPORT_ORDER))
+        return CM_NOT_EXPORTED;
+    if (has_column(header, own_count, "case") &&
+        cm_text_equal(cm_header_name(header, own_count - 1), cm_text_of(CM_EXPORT_ORDER)))
+        return CM_EXPORTED_TABLE;
+    return has_column(header, own_count, "case:concept:name") ? CM_EXPORTED_XES : CM_NOT_EXPORTED;
+}
+
+static candidates exported_column(const resolver *r, cm_role role)
+{
+    bool xes = r->columns->exported == CM_EXPORTED_XES;
+    if (xes && !has_column(r->header, r->own_count, CM_EXPORT_XES_START)) /* events are instants */
+        role = role == CM_ROLE_TIME ? CM_ROLE_END_TIME : role == CM_ROLE_END_TIME ? CM_ROLE_TIME : role;
+    return columns_named(r->header, r->own_count, xes ? role_names[role].in_xes : role_names[role].in_table);
+}
+
 static void take_exported(resolver *r)
 {
     for (cm_role role = 0; role < CM_ROLE_COUNT; role++) {
-        if (has(r, role) || !role_names[role].exported_as)
+        if (has(r, role) || !role_names[role].in_table)
             continue;
-        candidates named = columns_named(r->header, r->own_count, role_names[role].exported_as);
+        candidates named = exported_column(r, role);
         bool unwanted = (role == CM_ROLE_TIME && r->options->no_time) ||
                         (role == CM_ROLE_END_TIME &&
-                         !cm_columns_play(r->columns, CM_ROLE_TIME,
-                                          columns_named(r->header, r->own_count, "start").first));
+                         !cm_columns_play(r->columns, CM_ROLE_TIME, exported_column(r, CM_ROLE_TIME).first));
         if (named.fit && !unwanted)
             r->columns->roles[role] = (cm_role_columns){.count = 1, .columns = {named.first}};
     }
@@ -313,20 +336,14 @@ static bool check_header_is_no_event(const resolver *r, cm_error *err)
                r->path, cm_show(name).text);
 }
 
-bool cm_header_is_own_export(const cm_header *header, size_t own_count)
-{
-    return own_count && cm_text_equal(cm_header_name(header, own_count - 1), cm_text_of(OWN_EXPORT_MARK));
-}
-
 bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_options *options,
                         const char *path, bool time_optional, cm_columns *columns, cm_error *err)
 {
-    *columns = (cm_columns){0};
-    columns->own_export = cm_header_is_own_export(header, own_count);
+    *columns = (cm_columns){.exported = cm_header_exported(header, own_count)};
     resolver r = {header, own_count, options, path, columns, NULL};
     if (!take_all_named(&r, err))
         return false;
-    if (columns->own_export)
+    if (columns->exported != CM_NOT_EXPORTED)
         take_exported(&r);
     else
         guess_all(&r, err);

@@ -25,9 +25,15 @@ typedef struct {
     bool unsettled; /* after a failure: the user has to name its column */
 } cm_role_columns;
 
+/* A log that casemill has converted has a column casemill:order, and nothing in it is guessed. */
+typedef enum { CM_NOT_EXPORTED, CM_EXPORTED_TABLE, CM_EXPORTED_XES } cm_exported;
+
+/* Judges by the first `own_count` columns. */
+cm_exported cm_header_exported(const cm_header *header, size_t own_count);
+
 typedef struct {
     cm_role_columns roles[CM_ROLE_COUNT];
-    bool own_export; /* casemill wrote it (its last column is casemill:order), so texts may carry a guard */
+    cm_exported exported;
 } cm_columns;
 
 bool cm_columns_play(const cm_columns *columns, cm_role role, size_t column);
@@ -45,9 +51,6 @@ bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_opti
 
 /* The option that names a role's column, without its dashes: "case", "end-time"; "instance" has no option. */
 const char *cm_role_option(cm_role role);
-
-/* See cm_columns.own_export. */
-bool cm_header_is_own_export(const cm_header *header, size_t own_count);
 
 /* Appends every COL that a job will look up in its log: those in the options, and `further`, which may be
  * NULL.

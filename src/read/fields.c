@@ -8,11 +8,17 @@
 /* 9999-12-30: an end from here on may be the placeholder 9999-12-31, in whatever zone. */
 #define NEAR_END_OF_TIME (INT64_C(2932895) * CM_DAY)
 
-static bool enter_times(cm_time_field *field, const cm_role_columns *role, const cm_time_rules *rules,
-                        cm_error *err)
+/* How many columns of text play a role. */
+static size_t parts_of(const cm_layout *layout, cm_role role)
+{
+    bool is_time = role == CM_ROLE_TIME || role == CM_ROLE_END_TIME;
+    return is_time && layout->typed ? 0 : cm_layout_role(layout, role)->count;
+}
+
+static bool enter_times(cm_time_field *field, size_t parts, const cm_time_rules *rules, cm_error *err)
 {
     cm_time_column_free(field->parser);
-    *field = (cm_time_field){.parser = role->count ? cm_time_column_new(rules, cm_kernel_best(), err) : NULL};
+    *field = (cm_time_field){.parser = parts ? cm_time_column_new(rules, cm_kernel_best(), err) : NULL};
     return cm_ok(err);
 }
 
@@ -23,11 +29,11 @@ bool cm_fields_enter(cm_fields *fields, const cm_layout *layout, const cm_time_r
     for (size_t row = 0; row < CM_BATCH_ROWS; row++)
         fields->blanks[row] = cm_empty_cell();
     for (cm_role role = 0; role < CM_ROLE_COUNT; role++)
-        for (size_t part = 0; part < cm_layout_role(layout, role)->count; part++)
+        for (size_t part = 0; part < parts_of(layout, role); part++)
             if (!cm_rows_use(rows, cm_layout_role(layout, role)->columns[part], err))
                 return false;
-    return enter_times(&fields->start, cm_layout_role(layout, CM_ROLE_TIME), rules, err) &&
-           enter_times(&fields->end, cm_layout_role(layout, CM_ROLE_END_TIME), rules, err);
+    return enter_times(&fields->start, parts_of(layout, CM_ROLE_TIME), rules, err) &&
+           enter_times(&fields->end, parts_of(layout, CM_ROLE_END_TIME), rules, err);
 }
 
 static const cm_text *cells_of(const cm_fields *fields, const cm_rows *rows, cm_role role, size_t part)
@@ -98,7 +104,7 @@ static bool parse_times(cm_fields *fields, const cm_rows *rows, cm_role role, cm
 static bool read_ends(cm_fields *fields, const cm_rows *rows)
 {
     cm_time_field *end = &fields->end;
-    fields->ends = end->parser ? end->values : fields->starts;
+    fields->ends = end->parser ? end->values : fields->layout->typed ? rows->ends : fields->starts;
     if (!end->parser)
         return true;
     bool plain = parse_times(fields, rows, CM_ROLE_END_TIME, end);
@@ -171,7 +177,7 @@ bool cm_fields_read(cm_fields *fields, const cm_rows *rows, bool *plain, cm_erro
     fields->resources = cells_of(fields, rows, CM_ROLE_RESOURCE, 0);
     fields->transitions = cells_of(fields, rows, CM_ROLE_LIFECYCLE, 0);
     fields->instances = cells_of(fields, rows, CM_ROLE_INSTANCE, 0);
-    fields->starts = fields->start.values;
+    fields->starts = fields->layout->typed ? rows->starts : fields->start.values;
     *plain = parse_times(fields, rows, CM_ROLE_TIME, &fields->start);
     *plain &= read_ends(fields, rows);
     *plain &= read_orders(fields, rows);

@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "options/words.h"
 #include "read/code_page.h"
+#include "read/event_store.h"
 #include "read/signature.h"
 #include "read/stream.h"
 #include "read/stream/zstd.h"
@@ -190,10 +191,8 @@ bool cm_input_examine(const char *path, const cm_options *options, cm_input_fact
     if (facts->compression != CM_PLAIN && (store || cm_signature_compression(start.text) != CM_PLAIN))
         return cm_fail(err, "%s is %s; unpack it once", path,
                        store ? "a compressed event store" : "compressed twice");
-    if (store) {
-        facts->format = CM_FORMAT_STORE;
-        return true;
-    }
+    if (store)
+        return cm_event_store_examine(path, options, facts, err);
     if (!decode_start(path, options->encoding, facts, &start, err) ||
         !cm_signature_check_text(start.text, path, err))
         return false;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/formula.h"
 #include "base/memory.h"
 #include "log/detail.h"
 #include "read/screen.h"
@@ -173,13 +172,6 @@ CM_INLINE bool pack(cm_intake *intake, const cm_rows *rows, const uint64_t *head
     return true;
 }
 
-static void remove_guards(cm_rows *rows, size_t own_columns)
-{
-    for (size_t i = 0, own = cm_rows_used_below(rows, own_columns); i < own; i++)
-        for (cm_text *cells = rows->columns[rows->used[i]], *cell = cells; cell < cells + rows->count; cell++)
-            *cell = cm_without_guard(*cell);
-}
-
 static bool sift(cm_intake *intake, cm_rows *rows, uint64_t *heads, cm_error *err)
 {
     cm_picks picks;
@@ -199,8 +191,6 @@ static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
     uint64_t heads[CM_BATCH_ROWS];
     bool plain;
     intake->slice_counts.read += rows->count;
-    if (intake->layout.columns.own_export)
-        remove_guards(rows, intake->layout.source->header.count);
     if (!cm_fields_read(&intake->fields, rows, &plain, err))
         return false;
     if (!plain || !number_names(intake, rows->count, heads, err))

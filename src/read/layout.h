@@ -10,6 +10,7 @@ typedef struct {
     const cm_header *header;
     cm_columns columns;
     bool traced; /* each XES trace is a case of its own, whatever its name */
+    bool typed;  /* the times are those of an event store, and do not pass through text */
 } cm_layout;
 
 bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layout *layout, cm_error *err);

@@ -37,7 +37,7 @@ static void count_good_row(prober *p, size_t row, bool time_is_sure)
                     (cm_layout_role(fields->layout, CM_ROLE_ORDER)->count ? 5 + sizeof(cm_sum) : 0);
     p->seen.record_bytes += (double)(CM_RECORD_LEAST + fields->cases[row].length + detail +
                                      (fields->ends[row] != fields->starts[row] ? sizeof(cm_time) : 0));
-    if (!fields->start.parser || !time_is_sure)
+    if (!cm_layout_role(fields->layout, CM_ROLE_TIME)->count || !time_is_sure)
         return;
     probe->earliest = probe->timed ? CM_MIN(probe->earliest, fields->starts[row]) : fields->starts[row];
     probe->latest = probe->timed ? CM_MAX(probe->latest, fields->ends[row]) : fields->ends[row];

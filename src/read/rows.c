@@ -44,6 +44,10 @@ void cm_rows_pick(cm_rows *rows, const cm_picks *picks)
     CM_PICK(rows->lines, picks);
     if (rows->traced)
         CM_PICK(rows->traces, picks);
+    if (rows->typed) {
+        CM_PICK(rows->starts, picks);
+        CM_PICK(rows->ends, picks);
+    }
     if (!rows->all_whole) {
         CM_PICK(rows->widths, picks);
         CM_PICK(rows->shapes, picks);

@@ -22,11 +22,13 @@ typedef struct {
     bool ascii;                      /* if set, no cell has a byte above 127 */
     bool all_whole;                  /* if set, `shapes` and `widths` need not be filled */
     bool traced;                     /* if not set, `traces` need not be filled */
+    bool typed;                      /* if not set, `starts` and `ends` need not be filled */
     uint64_t offsets[CM_BATCH_ROWS]; /* where each row starts in the file */
     uint64_t lines[CM_BATCH_ROWS];   /* line ends between the start of the slice and each row */
     uint64_t traces[CM_BATCH_ROWS];  /* where the row's XES trace starts in the file */
     uint32_t widths[CM_BATCH_ROWS];  /* the number of fields */
     uint8_t shapes[CM_BATCH_ROWS];   /* cm_row_shape */
+    cm_time starts[CM_BATCH_ROWS], ends[CM_BATCH_ROWS];
 } cm_rows;
 
 /* A batch for `column_count` columns, none of them in use yet. Release it with cm_rows_free. */

@@ -1,19 +1,27 @@
 #include "read/source.h"
 
 #include "read/code_page.h"
+#include "read/columns.h"
+#include "read/event_store.h"
+#include "read/exported.h"
+
+static cm_source *open_csv(const cm_input *input, const cm_options *options, cm_error *err)
+{
+    cm_source *source = cm_csv_source_open(input, options, err);
+    if (source && input->facts.code_page)
+        source = cm_code_page_source(source, options->encoding, err);
+    if (source && cm_header_exported(&source->header, source->header.count) == CM_EXPORTED_TABLE)
+        source = cm_exported_source(source, options, err);
+    return source;
+}
 
 static cm_source *open_by_format(const cm_input *input, const cm_options *options, const cm_words *wanted,
                                  cm_error *err)
 {
     if (input->facts.format == CM_FORMAT_XES)
         return cm_xes_open(input, options, wanted, err);
-    if (input->facts.format == CM_FORMAT_CSV) {
-        cm_source *source = cm_csv_source_open(input, options, err);
-        return source && input->facts.code_page ? cm_code_page_source(source, options->encoding, err)
-                                                : source;
-    }
-    cm_error_set(err, CM_FAILED, "%s is an HDF5 file, which this build cannot read", input->path);
-    return NULL;
+    return input->facts.format == CM_FORMAT_STORE ? cm_event_store_source(input, options, err)
+                                                  : open_csv(input, options, err);
 }
 
 cm_source *cm_source_open(const cm_input *input, const cm_options *options, const cm_words *wanted,

@@ -36,9 +36,10 @@ typedef struct cm_source cm_source;
 struct cm_source {
     cm_input input;
     cm_header header;
-    cm_header widened; /* the header and then the columns of joins, if there are any */
-    char dialect[96];  /* for people: "CSV, separated by semicolons, header on line 3" */
-    bool untimed;      /* an XES file with no timestamps at all */
+    cm_header widened;   /* the header and then the columns of joins, if there are any */
+    char dialect[96];    /* for people: "CSV, separated by semicolons, header on line 3" */
+    bool untimed;        /* an XES file with no timestamps at all, or a converted log without times */
+    bool needs_no_order; /* a store whose times and positions alone put its cases in order */
     /* Delivers the slice's rows in order, in `rows`, filling those of the header's columns that are in use.
      * `rows` may have more columns than the header; they are left alone. */
     bool (*read)(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row_sink sink, cm_error *err);

@@ -7,6 +7,7 @@
 #include "base/notify.h"
 #include "base/varint.h"
 #include "exchange/collect.h"
+#include "read/further.h"
 
 #define MOST_NOTICES 8
 
@@ -42,7 +43,7 @@ static void list_reading(const cm_layout *layout, cm_dictionary *seen, cm_buffer
 }
 
 static void list_own_share(const cm_team *team, const cm_files *files, const cm_options *options,
-                           const cm_words *wanted, cm_buffer *list, cm_error *err)
+                           const cm_words *wanted, cm_buffer *list, cm_dictionary *further, cm_error *err)
 {
     cm_dictionary seen = {0};
     uint64_t begin, end;
@@ -51,7 +52,8 @@ static void list_own_share(const cm_team *team, const cm_files *files, const cm_
         cm_input input = cm_files_input(files, file);
         cm_source *source = cm_source_open(&input, options, wanted, err);
         cm_layout layout;
-        if (source && source->header.count && cm_layout_find(source, options, &layout, err))
+        if (source && source->header.count && cm_layout_find(source, options, &layout, err) &&
+            (options->command != CM_CONVERT || cm_further_note(further, &layout, options, err)))
             list_reading(&layout, &seen, list, err);
         cm_source_close(source);
     }
@@ -119,7 +121,9 @@ bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_option
 {
     *survey = (cm_survey){.readings = json_array()};
     cm_buffer list = {0};
-    list_own_share(team, files, options, wanted, &list, err);
+    list_own_share(team, files, options, wanted, &list, &survey->further, err);
+    if (options->command == CM_CONVERT)
+        cm_further_share(&survey->further, team, err);
     if (cm_collect_everywhere(team, &list, err))
         add_readings(survey, files, &list, observer, err);
     if (list.length == 0)
@@ -132,5 +136,6 @@ bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_option
 void cm_survey_free(cm_survey *survey)
 {
     json_decref(survey->readings);
+    cm_dictionary_free(&survey->further);
     *survey = (cm_survey){0};
 }

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "base/dictionary.h"
 #include "read/files.h"
 #include "read/layout.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     bool traced;
     json_t
         *readings; /* the distinct ways in which files are read: their format and columns, in input order */
+    cm_dictionary further; /* for `convert`: the distinct lists of further columns (see read/further.h) */
 } cm_survey;
 
 /* Collective. Tells the observer each reading. `wanted` is as in cm_source_open. Release the result with

@@ -66,6 +66,18 @@ bool cm_escape_xml(cm_buffer *out, cm_text text, cm_error *err)
     return escape(out, text, spell_xml, err);
 }
 
+bool cm_xml_can_hold(cm_text text)
+{
+    const uint8_t *bytes = (const uint8_t *)text.bytes;
+    for (size_t i = 0; i < text.length; i++) {
+        bool control = bytes[i] < ' ' && bytes[i] != '\t' && bytes[i] != '\n' && bytes[i] != '\r';
+        bool fffe_or_ffff = i >= 2 && bytes[i - 2] == 0xef && bytes[i - 1] == 0xbf && bytes[i] >= 0xbe;
+        if (control || fffe_or_ffff)
+            return false;
+    }
+    return true;
+}
+
 bool cm_escape_dot(cm_buffer *out, cm_text text, cm_error *err)
 {
     if (text.length <= LONGEST_LABEL)

@@ -7,6 +7,9 @@
 /* For element content and for attributes in either kind of quotes. Tabs and line ends survive both. */
 bool cm_escape_xml(cm_buffer *out, cm_text text, cm_error *err);
 
+/* Whether that loses nothing of a text that is UTF-8. */
+bool cm_xml_can_hold(cm_text text);
+
 /* For a label in double quotes. Labels are for looking at: one over 1,000 bytes is cut and ends in "...". */
 bool cm_escape_dot(cm_buffer *out, cm_text text, cm_error *err);
 

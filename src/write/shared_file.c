@@ -13,22 +13,21 @@
 /* Rank 0 makes the file, and tells the others where it grows. */
 static bool open_everywhere(cm_shared_file *file, cm_output *output, const char *name, cm_error *err)
 {
-    cm_buffer path = {0};
+    cm_buffer *path = &file->path;
     if (file->team->rank == 0 && cm_ok(err)) {
         char *staged = cm_output_stage(output, name, err);
         if (staged)
-            cm_buffer_append(&path, staged, strlen(staged) + 1, err);
+            cm_buffer_append(path, staged, strlen(staged) + 1, err);
         free(staged);
     }
-    if (cm_team_broadcast_buffer(file->team, &path, err)) {
-        file->descriptor = open(path.bytes, O_WRONLY | O_CLOEXEC);
+    if (cm_team_broadcast_buffer(file->team, path, err)) {
+        file->descriptor = open(path->bytes, O_WRONLY | O_CLOEXEC);
         file->is_open = file->descriptor >= 0;
         if (!file->is_open)
             cm_error_set_system(err,
                                 "cannot write %s from rank %zu (it must be on storage that all nodes share)",
                                 file->name, file->team->rank);
     }
-    cm_buffer_free(&path);
     return cm_team_agree(file->team, err);
 }
 
@@ -140,6 +139,7 @@ bool cm_shared_file_close(cm_shared_file *file, const cm_observer *observer, cm_
     if (cm_team_agree(file->team, err) && leads && !file->folder)
         cm_output_commit(&file->output, observer, err);
     cm_output_discard(&file->output);
+    cm_buffer_free(&file->path);
     cm_compressor_free(file->compressor);
     cm_spool_free(&file->waiting);
     cm_spool_free(&file->frames);

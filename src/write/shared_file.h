@@ -15,6 +15,7 @@ typedef struct {
     cm_team *team;
     const char *name;
     cm_output output;  /* on rank 0 */
+    cm_buffer path;    /* where it grows, with a NUL */
     cm_output *folder; /* what the file is part of, if it is not an output by itself */
     cm_packing packing;
     cm_compressor *compressor;

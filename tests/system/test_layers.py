@@ -15,7 +15,7 @@ LAYERS = [
     ["select"],
     ["discover", "conform", "compare"],
     ["write", "report"],
-    ["generate"],
+    ["generate", "convert"],
     ["jobs"],
     ["cli"],
 ]

@@ -1,3 +1,4 @@
+#include "log/exported.h"
 #include "read/csv_dialect.h"
 
 #include <inttypes.h>
@@ -164,6 +165,9 @@ static void pass_over_preamble(sniffer *s)
     s->delimiter = s->options->delimiter;
     if (s->text.length >= 3 && memcmp(s->text.bytes, CM_UTF8_BOM, 3) == 0)
         skip(&s->text, 3);
+    if (!s->delimiter && s->text.length > strlen(CM_EXPORT_FRONT) &&
+        !memcmp(s->text.bytes, CM_EXPORT_FRONT, strlen(CM_EXPORT_FRONT)))
+        s->delimiter = ',';
     cm_text line = {s->text.bytes, cm_line_end(s->text, 0)};
     skip(&line, line.length && line.bytes[0] == '"');
     if (line.length < 5 || strncasecmp(line.bytes, "sep=", 4) != 0)

@@ -2,6 +2,7 @@
  * for. */
 #include <stdlib.h>
 
+#include "log/exported.h"
 #include "options/words.h"
 #include "read/column_names.h"
 #include "read/columns.h"
@@ -124,7 +125,8 @@ static bool is_replaced(const cm_xes_reader *reader, cm_text standard, size_t se
         if (cm_text_equal_folded(wanted_name(reader->survey, i), standard))
             return false;
     cm_meaning meaning = cm_name_read(standard).meaning;
-    for (size_t key = 0; key < seen_count; key++) {
+    bool exported = cm_dictionary_find(keys, cm_text_of(CM_EXPORT_ORDER)) != CM_NO_ID;
+    for (size_t key = 0; !exported && key < seen_count; key++) {
         cm_name_reading other = cm_name_read(cm_dictionary_text(keys, key));
         if (other.match >= CM_MATCH_USUAL && other.meaning == meaning)
             return true;

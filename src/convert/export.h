@@ -1,0 +1,72 @@
+/* A log on its way to another format: its events in one order across the ranks, and the columns to write. */
+#pragma once
+
+#include "cases/numbering.h"
+#include "convert/cargo.h"
+#include "convert/traits.h"
+#include "exchange/sort.h"
+
+/* All borrowed, and the same on every rank. */
+typedef struct {
+    cm_input_format format;
+    cm_workspace space;
+    const cm_options *options;
+    const cm_observer *observer;
+    const cm_vocabulary *vocabulary;
+    const cm_cargo *cargo;
+    bool timed;
+} cm_export_plan;
+
+/* A view of one event. */
+typedef struct {
+    cm_event event;
+    uint64_t place; /* in its case, from 1 */
+    bool closes;
+    cm_text id, activity, resource;
+    const cm_text *cells; /* by column */
+} cm_export_row;
+
+/* Zeroed can be freed. */
+typedef struct {
+    cm_export_plan plan;
+    cm_traits traits;
+    cm_dictionary columns;  /* the names of the further columns, none of which clashes */
+    uint32_t *carried;      /* by column: its place in the cargo and the traits */
+    uint64_t events, cases; /* of all ranks, once finished */
+    uint64_t size;          /* of the file, once written */
+
+    cm_sort sort;
+    uint64_t place, taken;
+    cm_time case_start;
+    cm_position case_position;
+    cm_buffer key, value;
+    cm_text *cells;
+} cm_export;
+
+/* The format that a file's name asks for. Any other name is wrong usage. */
+bool cm_export_format(const char *name, cm_input_format *format, cm_error *err);
+
+/* Not collective. Release it with cm_export_free, also after a failure. */
+bool cm_export_init(cm_export *export, cm_export_plan plan, cm_error *err);
+void cm_export_free(cm_export *export);
+
+/* It needs details with positions and the cargo's payload. */
+cm_case_sink cm_export_sink(cm_export *export);
+
+/* Collective, after the last case: sorts the events, and settles the columns. */
+bool cm_export_finish(cm_export *export, cm_error *err);
+
+/* Not collective: this rank's next row, valid until the next call. False at the end, when the memory of the
+ * sort is given back, and on failure. */
+bool cm_export_next(cm_export *export, cm_export_row *row, cm_error *err);
+
+/* What a writer may use beside the sort. */
+static inline cm_workspace cm_export_space(const cm_export *export)
+{
+    return cm_workspace_part(export->plan.space, 4);
+}
+
+/* Each is collective, and writes the file. */
+bool cm_export_csv(cm_export *export, cm_error *err);
+bool cm_export_xes(cm_export *export, cm_error *err);
+bool cm_export_store(cm_export *export, cm_error *err);

@@ -1,0 +1,11 @@
+/* Names the further columns of a converted log, so that none passes for another or for one of the event's
+ * own. */
+#pragma once
+
+#include "base/dictionary.h"
+#include "read/header.h"
+#include "read/inputs.h"
+
+/* Adds to `names`, which is empty, one for each of the chosen columns. */
+bool cm_name_columns(const cm_header *header, const uint32_t *chosen, size_t count, cm_input_format format,
+                     cm_dictionary *names, cm_error *err);

@@ -1,0 +1,112 @@
+#include "base/number.h"
+#include "convert/text_file.h"
+#include "log/exported.h"
+#include "log/time_format.h"
+#include "write/escape.h"
+
+#define TRACE_PREFIX "case:"
+#define EXTENSION(name, prefix)                                                                      \
+    "\t<extension name=\"" name "\" prefix=\"" prefix "\" uri=\"http://www.xes-standard.org/" prefix \
+    ".xesext\"/>\n"
+
+static void put_head(cm_text_file *out)
+{
+    cm_text_file_put(
+        out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+             "<log xes.version=\"1849-2016\" xes.features=\"\" xmlns=\"http://www.xes-standard.org/\">\n");
+    cm_text_file_put(out, EXTENSION("Concept", "concept"));
+    cm_text_file_put(out, EXTENSION("Time", "time"));
+    cm_text_file_put(out, EXTENSION("Organizational", "org"));
+    cm_text_file_put(out, EXTENSION("Lifecycle", "lifecycle"));
+    cm_text_file_put(out, "\t<classifier name=\"Activity\" keys=\"concept:name\"/>\n");
+}
+
+/* An attribute of the row's trace or event, as `indent` shows. */
+typedef struct {
+    cm_text_file *out;
+    const cm_export_row *row;
+    const char *indent;
+} element;
+
+static void put_attribute(const element *in, const char *type, cm_text key, cm_text value)
+{
+    cm_text_file *out = in->out;
+    if (!cm_xml_can_hold(key) || !cm_xml_can_hold(value))
+        cm_error_set(
+            out->err, CM_FAILED,
+            "XES cannot hold the control character in %s = %s of case %s; convert to .csv or .h5, or name "
+            "the further columns that you need with --keep",
+            cm_show(key).text, cm_show(value).text, cm_show(in->row->id).text);
+    cm_text_file_put(out, in->indent);
+    cm_text_file_put(out, type);
+    cm_text_file_put(out, " key=\"");
+    cm_escape_xml(&out->text, key, out->err);
+    cm_text_file_put(out, "\" value=\"");
+    cm_escape_xml(&out->text, value, out->err);
+    cm_text_file_put(out, "\"/>\n");
+}
+
+static void put_time(const element *in, const char *key, cm_time time)
+{
+    char text[CM_ISO_TIME_SIZE];
+    put_attribute(in, "date", cm_text_of(key), (cm_text){text, cm_time_format(time, text)});
+}
+
+/* A date in a log without times would be taken for a sign that it has them. */
+static const char *type_of(const cm_column_traits *column, bool timed)
+{
+    return !column->not_integer         ? "int"
+           : !column->not_number        ? "float"
+           : !column->not_boolean       ? "boolean"
+           : !column->not_date && timed ? "date"
+                                        : "string";
+}
+
+/* A column belongs to the traces if its name says so, and it has one value in each. */
+static void put_further(const element *in, bool of_trace)
+{
+    const cm_export *export = in->out->export;
+    const size_t prefix = strlen(TRACE_PREFIX);
+    for (size_t column = 0; column < export->columns.count; column++) {
+        const cm_column_traits *traits = &export->traits.columns[export->carried[column]];
+        cm_text name = cm_dictionary_text(&export->columns, column), cell = in->row->cells[column];
+        size_t cut =
+            !traits->varies && name.length > prefix && !memcmp(name.bytes, TRACE_PREFIX, prefix) ? prefix : 0;
+        if (cell.length && of_trace == (cut > 0))
+            put_attribute(in, type_of(traits, export->plan.timed),
+                          (cm_text){name.bytes + cut, name.length - cut}, cell);
+    }
+}
+
+static void open_trace(cm_text_file *out, const cm_export_row *row)
+{
+    const element trace = {out, row, "\t\t<"};
+    cm_text_file_put(out, "\t<trace>\n");
+    put_attribute(&trace, "string", cm_text_of("concept:name"), row->id);
+    put_further(&trace, true);
+}
+
+static void put_row(cm_text_file *out, const cm_export_row *row)
+{
+    const element event = {out, row, "\t\t\t<"};
+    char place[CM_NUMBER_SIZE];
+    if (row->place == 1)
+        open_trace(out, row);
+    cm_text_file_put(out, "\t\t<event>\n");
+    put_attribute(&event, "int", cm_text_of(CM_EXPORT_ORDER),
+                  (cm_text){place, cm_format_count(row->place, place)});
+    if (out->export->traits.log.takes_time)
+        put_time(&event, CM_EXPORT_XES_START, row->event.start);
+    if (out->export->plan.timed)
+        put_time(&event, "time:timestamp", row->event.end);
+    put_attribute(&event, "string", cm_text_of("concept:name"), row->activity);
+    if (row->resource.length)
+        put_attribute(&event, "string", cm_text_of("org:resource"), row->resource);
+    put_further(&event, false);
+    cm_text_file_put(out, row->closes ? "\t\t</event>\n\t</trace>\n" : "\t\t</event>\n");
+}
+
+bool cm_export_xes(cm_export *export, cm_error *err)
+{
+    return cm_export_text(export, (cm_text_format){put_head, put_row, "</log>\n"}, err);
+}

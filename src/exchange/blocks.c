@@ -1,0 +1,80 @@
+#include "exchange/blocks.h"
+
+#include <stdlib.h>
+
+#include "exchange/post.h"
+
+static bool gain(void *context, size_t sender, cm_text bytes, cm_error *err)
+{
+    cm_blocks *blocks = context;
+    (void)sender;
+    blocks->end += bytes.length;
+    return cm_buffer_append(&blocks->gained, bytes.bytes, bytes.length, err);
+}
+
+static size_t holder_of(const uint64_t *sizes, uint64_t offset)
+{
+    size_t rank = 0;
+    for (; offset >= sizes[rank]; rank++)
+        offset -= sizes[rank];
+    return rank;
+}
+
+static bool hand_over_head(cm_blocks *blocks, cm_team *team, const uint64_t *sizes, size_t block_size,
+                           cm_error *err)
+{
+    uint64_t inside = blocks->offset % block_size;
+    size_t head = inside ? CM_MIN(block_size - inside, sizes[team->rank]) : 0;
+    cm_post post;
+    if (cm_post_init(&post, team, block_size, err) && head &&
+        cm_buckets_read(blocks->buckets, blocks->bucket, 0, head, &post.outbox, err))
+        post.sizes[holder_of(sizes, blocks->offset - inside)] = head;
+    blocks->offset += head;
+    bool more = false;
+    if (cm_team_agree(team, err))
+        cm_post_deliver(&post, (cm_mail_sink){gain, blocks}, &more, err);
+    cm_post_free(&post);
+    return cm_team_agree(team, err);
+}
+
+bool cm_blocks_open(cm_blocks *blocks, cm_team *team, const cm_buckets *buckets, uint32_t bucket,
+                    size_t block_size, cm_error *err)
+{
+    *blocks = (cm_blocks){.buckets = buckets, .bucket = bucket};
+    uint64_t *sizes = cm_allocate(team->size, sizeof *sizes, err);
+    if (cm_team_agree(team, err)) {
+        uint64_t size = cm_buckets_size(buckets, bucket);
+        cm_team_gather_all(team, &size, sizeof size, sizes);
+        for (size_t rank = 0; rank < team->size; blocks->total += sizes[rank++])
+            if (rank == team->rank)
+                blocks->bucket_offset = blocks->offset = blocks->total;
+        blocks->end = blocks->offset + size;
+        hand_over_head(blocks, team, sizes, block_size, err);
+    }
+    free(sizes);
+    return cm_ok(err);
+}
+
+void cm_blocks_free(cm_blocks *blocks)
+{
+    cm_buffer_free(&blocks->gained);
+    cm_buffer_free(&blocks->window);
+}
+
+cm_text cm_blocks_next(cm_blocks *blocks, size_t size, cm_error *err)
+{
+    cm_buffer *window = &blocks->window;
+    uint64_t own_end = blocks->end - blocks->gained.length;
+    size = CM_MIN(size, blocks->end - blocks->offset);
+    window->length = 0;
+    if (blocks->offset < own_end &&
+        !cm_buckets_read(blocks->buckets, blocks->bucket, blocks->offset - blocks->bucket_offset, size,
+                         window, err))
+        return (cm_text){0};
+    if (window->length < size &&
+        !cm_buffer_append(window, blocks->gained.bytes + (blocks->offset + window->length - own_end),
+                          size - window->length, err))
+        return (cm_text){0};
+    blocks->offset += size;
+    return cm_buffer_text(window);
+}

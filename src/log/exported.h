@@ -1,0 +1,25 @@
+/* What the writers and the readers of converted logs agree on. docs/convert.md describes the formats. */
+#pragma once
+
+/* A table starts with these columns, and ends with the order. */
+#define CM_EXPORT_FRONT "case,activity,start,end,resource"
+#define CM_EXPORT_ORDER "casemill:order"
+
+enum {
+    CM_EXPORT_CASE,
+    CM_EXPORT_ACTIVITY,
+    CM_EXPORT_START,
+    CM_EXPORT_END,
+    CM_EXPORT_RESOURCE,
+    CM_EXPORT_FURTHER
+};
+
+/* In XES, events that take time have their start under this key and their end under the standard one. */
+#define CM_EXPORT_XES_START "start_timestamp"
+
+/* The attribute that marks an event store, and holds the version of its format. */
+#define CM_STORE_MARK "casemill_event_store"
+#define CM_STORE_VERSION 1
+
+/* A list of texts tells the bytes of each block of this many, so that a reader can start anywhere. */
+#define CM_STORE_TEXT_BLOCK 8192
