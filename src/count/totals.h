@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    cm_text *names; /* valid UTF-8, not empty; the bytes belong to the job's dictionaries */
+    cm_text *names; /* valid UTF-8, padded, not empty; the bytes belong to the job's dictionaries */
     cm_node_totals *totals;
 } cm_nodes;
 

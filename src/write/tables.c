@@ -21,14 +21,23 @@ static names names_of(const cm_nodes *nodes, cm_error *err)
     return made;
 }
 
-static inline void add_name(cm_writer *table, const names *all, size_t id)
+CM_INLINE void add_padded(cm_writer *table, cm_text text, char after)
+{
+    cm_buffer *pending = &table->pending;
+    if (!cm_buffer_reserve(pending, text.length + 1, table->err))
+        return;
+    size_t length = pending->length + text.length + 1;
+    *cm_padded_copy(pending->bytes + pending->length, text) = after;
+    pending->length = length;
+}
+
+CM_INLINE void add_name(cm_writer *table, const names *all, size_t id)
 {
     if (CM_UNLIKELY(!all->plain[id])) {
         cm_csv_text(table, all->texts[id]);
         return;
     }
-    cm_buffer_append(&table->pending, all->texts[id].bytes, all->texts[id].length, table->err);
-    cm_buffer_append(&table->pending, ",", 1, table->err);
+    add_padded(table, all->texts[id], ',');
 }
 
 static bool write_nodes(cm_output *output, const char *name, const char *header, const cm_nodes *nodes,
@@ -73,23 +82,23 @@ static bool write_steps(cm_output *output, const cm_totals *totals, const names 
 
 /* The cells after a handover's names depend on its count alone, and a long table has mostly small counts. */
 typedef struct {
-    char text[31];
+    char text[CM_SHORT_TEXT];
     uint8_t length;
 } row_end;
 
 static inline void end_handover(cm_writer *table, uint64_t count, uint64_t cases, row_end *known)
 {
     if (known && known->length) {
-        cm_write_text(table, (cm_text){known->text, known->length});
+        add_padded(table, (cm_text){known->text, known->length}, '\n');
+        cm_writer_drain(table);
         return;
     }
     size_t begin = table->pending.length;
     cm_csv_count(table, count);
     cm_csv_fraction(table, (double)count / (double)cases);
     if (known && cm_ok(table->err)) {
-        known->length = (uint8_t)(table->pending.length - begin);
+        known->length = (uint8_t)(table->pending.length - begin - 1);
         memcpy(known->text, table->pending.bytes + begin, known->length);
-        known->text[known->length - 1] = '\n';
     }
     cm_csv_end_row(table);
 }
