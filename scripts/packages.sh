@@ -9,7 +9,7 @@ build_packages=(
 # A source package brings the report's libraries along.
 [[ -d ${BASH_SOURCE[0]%/*}/../src/report/page/libraries ]] || build_packages+=(npm:npm)
 test_packages=(
-    libcmocka-dev python3-pytest python3-h5py python3-matplotlib python3-venv
+    libcmocka-dev python3-pytest python3-h5py python3-matplotlib python3-pandas python3-scipy python3-venv
     clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     npm:npm chromium:chromium graphviz:dot hdf5-tools:h5diff zstd:zstd time git:git groff-base:groff dpkg-dev file
     libsimgrid-dev slurmctld slurmd slurm-client munge iproute2

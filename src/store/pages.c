@@ -30,7 +30,7 @@ char *cm_pages_take(cm_pages *pages, cm_error *err)
 {
     char *page = pages->returned;
     if (page) {
-        memcpy(&pages->returned, page, sizeof page);
+        memcpy(&pages->returned, page, sizeof(char *));
         return page;
     }
     if (!pages->fresh && !add_slab(pages, err))
@@ -42,7 +42,7 @@ char *cm_pages_take(cm_pages *pages, cm_error *err)
 
 void cm_pages_return(cm_pages *pages, char *page)
 {
-    memcpy(page, &pages->returned, sizeof page);
+    memcpy(page, &pages->returned, sizeof(char *));
     pages->returned = page;
 }
 

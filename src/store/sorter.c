@@ -28,8 +28,8 @@ cm_sorter *cm_sorter_new(cm_scratch *scratch, size_t memory, cm_error *err)
 {
     cm_sorter *sorter = cm_allocate(1, sizeof *sorter, err);
     if (sorter)
-        *sorter =
-            (cm_sorter){.scratch = scratch, .memory = memory, .runs = {cm_spool_new(scratch, RUN_BUFFER)}};
+        *sorter = (cm_sorter){
+            .scratch = scratch, .memory = memory, .runs = {.pairs = cm_spool_new(scratch, RUN_BUFFER)}};
     return sorter;
 }
 
