@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -56,16 +56,6 @@ export const mine = (...args) => run("mine", ...args);
 
 export const readJson = (out, name) => JSON.parse(readFileSync(join(out, name), "utf8"));
 export const readCsv = (out, name) => require("csv-parse/sync").parse(readFileSync(join(out, name)), { columns: true });
-
-/** A folder with a copy of the report of `out`, whose data `amend` has changed. */
-export function amendReport(out, amend) {
-  const page = readFileSync(join(out, "report.html"), "utf8").replace(/(?<=id="report-data">)[^<]*/, (text) => {
-    const data = JSON.parse(text);
-    amend(data);
-    return JSON.stringify(data).replaceAll("<", "\\u003c");
-  });
-  return dirname(file("report.html", page));
-}
 
 /** An empty Playwright page. The test `t` fails if it logs a fault, opens a dialog, or asks for anything but `url`. */
 export async function watchedPage(t, { url, viewport = { width: 1440, height: 900 } } = {}) {

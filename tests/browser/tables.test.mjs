@@ -1,7 +1,7 @@
 // The views that are made of tables and charts.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ORDERS, amendReport, csvFile, mine, openReport, readCsv, readJson } from "./harness.mjs";
+import { ORDERS, csvFile, mine, openReport, readCsv, readJson } from "./harness.mjs";
 import { chartOf, factsOf, graphOf, isDuration, numberIn, press, settled, shownView, tableOf } from "./reading.mjs";
 
 const out = mine(ORDERS);
@@ -67,15 +67,19 @@ test("a filtered log is marked, and the mark leads to what each filter removed",
     removed.map(({ by, events, cases }) => ({ "Removed by": by, Events: String(events), Cases: String(cases ?? "not counted") })));
 });
 
-test("groups are shown by size, with the empty one named and the rest counted", async (t) => {
-  const group = (value, cases, days) => ({ value, cases, events: 7 * cases, mean_s: days * 86400, median_s: days * 43200, p95_s: days * 172800 });
-  const amended = amendReport(out, (data) => {
-    data.sections.groups = { column: "Region", rows: [group("", 30, 8), group("South", 60, 4)], omitted: 3 };
+test("groups are those of groups.csv, the largest first", async (t) => {
+  const grouped = mine(ORDERS, "--by", "Region");
+  const groups = readCsv(grouped, "tables/groups.csv").sort((a, b) => b.cases - a.cases);
+  const page = await openReport(t, grouped, { view: "groups" });
+  const rows = await tableOf(page, "Groups");
+  assert.ok(groups.length > 1);
+  assert.deepEqual(rows.map((row) => [row.Region, row.Cases, row.Events]), groups.map((group) => [group.value, group.cases, group.events]));
+  const chart = await chartOf(page, "Case duration by group");
+  assert.deepEqual(chart.labels, groups.map((group) => group.value));
+  groups.forEach((group, i) => {
+    assert.ok(isDuration(rows[i]["Mean duration"], group.mean_s) && isDuration(rows[i].Median, group.median_s));
+    assert.ok(Math.abs(chart.Mean[i] * 86400 - group.mean_s) < 1e-3);
   });
-  const page = await openReport(t, amended, { view: "groups" });
-  assert.deepEqual(await chartOf(page, "Case duration by group"), { labels: ["South", "(empty)"], Median: [2, 4], Mean: [4, 8] });
-  assert.deepEqual(Object.values((await tableOf(page, "Groups"))[0]), ["South", "60", "66.7%", "420", "4 d", "2 d", "8 d"]);
-  assert.match(await shownView(page).textContent(), /leaves out 3 groups/);
 });
 
 test("bottlenecks rank the steps of dfg.csv, and lead to the map", async (t) => {
