@@ -8,13 +8,13 @@
 
 #include "exchange/blocks.h"
 
-#define ROUND_BYTES CM_MIB /* of one rank; a multiple of every chunk */
+#define ROUND_BYTES CM_MIB /* of one rank, at most */
 #define DEFLATE_LEVEL 2
 #define METADATA_ROOM (64 * CM_KIB) /* HDF5 writes it when it likes */
 #define ROOM_PER_ARRAY (2 * CM_KIB)
 
 static const struct {
-    size_t width, chunk; /* the chunk in items */
+    size_t width, chunk; /* the largest chunk, in items */
     bool packed;
 } kinds[] = {[CM_ARRAY_TEXT] = {1, 128 * CM_KIB, false},
              [CM_ARRAY_LENGTHS] = {4, 8 * CM_KIB, false},
@@ -108,6 +108,13 @@ bool cm_shared_arrays_set(cm_shared_arrays *arrays, const char *name, int64_t va
     return check(arrays, written, err);
 }
 
+/* A last chunk takes the room of a whole one, so all are made about as full. */
+static hsize_t chunk_of(cm_array_kind kind, hsize_t count)
+{
+    hsize_t chunks = (count + kinds[kind].chunk - 1) / kinds[kind].chunk;
+    return count ? (count + chunks - 1) / chunks : 1;
+}
+
 static hid_t create_array(hid_t file, const char *name, cm_array_kind kind, hsize_t count)
 {
     hid_t creation = H5Pcreate(H5P_DATASET_CREATE), linking = H5Pcreate(H5P_LINK_CREATE);
@@ -115,7 +122,7 @@ static hid_t create_array(hid_t file, const char *name, cm_array_kind kind, hsiz
     H5Pset_obj_track_times(creation, false);
     H5Pset_create_intermediate_group(linking, true);
     if (count) {
-        H5Pset_chunk(creation, 1, &(hsize_t){CM_MIN(count, kinds[kind].chunk)});
+        H5Pset_chunk(creation, 1, &(hsize_t){chunk_of(kind, count)});
         if (kind == CM_ARRAY_LENGTHS)
             H5Pset_shuffle(creation);
         if (kinds[kind].packed)
@@ -152,11 +159,11 @@ static herr_t write_items(hid_t array, cm_array_kind kind, hsize_t first, hsize_
 static void write_rounds(cm_shared_arrays *arrays, hid_t array, cm_array_kind kind, cm_blocks *blocks,
                          cm_error *err)
 {
-    const size_t width = kinds[kind].width;
+    const size_t width = kinds[kind].width, chunk_bytes = chunk_of(kind, blocks->total / width) * width;
     const uint64_t before = arrays->bound;
     for (uint64_t left = blocks->total, measured = before, round; left; left -= round) {
         uint64_t first = blocks->offset / width;
-        cm_text items = cm_blocks_next(blocks, ROUND_BYTES, err);
+        cm_text items = cm_blocks_next(blocks, ROUND_BYTES / chunk_bytes * chunk_bytes, err);
         round = items.length;
         cm_team_sum(arrays->file.team, &round, 1);
         if (!reserve(arrays, round + round / 64, err) ||
@@ -170,14 +177,15 @@ static void write_rounds(cm_shared_arrays *arrays, hid_t array, cm_array_kind ki
 bool cm_shared_arrays_add(cm_shared_arrays *arrays, const char *name, cm_array_kind kind,
                           const cm_buckets *buckets, uint32_t bucket, cm_error *err)
 {
+    uint64_t count = cm_ok(err) ? cm_buckets_size(buckets, bucket) / kinds[kind].width : 0;
+    cm_team_sum(arrays->file.team, &count, 1);
     cm_blocks blocks;
     /* Creating an array fills its chunks with zeros, which take up to a bit each. */
-    if (cm_blocks_open(&blocks, arrays->file.team, buckets, bucket, kinds[kind].chunk * kinds[kind].width,
-                       err) &&
+    if (cm_blocks_open(&blocks, arrays->file.team, buckets, bucket, chunk_of(kind, count) * kinds[kind].width, err) &&
         reserve(arrays, ROOM_PER_ARRAY + blocks.total / 24, err)) {
         H5E_BEGIN_TRY
         {
-            hid_t array = create_array(arrays->handle, name, kind, blocks.total / kinds[kind].width);
+            hid_t array = create_array(arrays->handle, name, kind, count);
             if (check(arrays, array, err))
                 write_rounds(arrays, array, kind, &blocks, err);
             check(arrays, H5Dclose(array), err);

@@ -13,8 +13,15 @@
     }                      \
     H5E_END_TRY
 
+/* After a wrong checksum HDF5 may fail to free its records, and would list them when it shuts down. */
+static void keep_quiet(void)
+{
+ H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
 bool cm_array_file_damaged(const cm_array_file *file, const char *part, const char *problem, cm_error *err)
 {
+    keep_quiet();
     return cm_fail(err, "%s is damaged: %s %s; copy it again, or convert the log again", file->path, part,
                    problem);
 }
@@ -52,7 +59,8 @@ bool cm_array_file_attribute(const cm_array_file *file, const char *name, int64_
 {
     bool read;
     QUIETLY(read = read_attribute(file->handle, name, value));
-    return read;
+ if (!read) keep_quiet();
+ return read;
 }
 
 static bool has_packing_filters(const cm_array *array, hid_t creation, hid_t type)

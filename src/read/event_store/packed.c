@@ -1,5 +1,7 @@
 #include "read/event_store/packed.h"
 
+#include "base/cpu.h"
+
 /* The head has the width (4 bytes), the size of the least number (1), and that number. */
 #define HEAD 21
 #define CHECKSUM 4
@@ -14,7 +16,7 @@ typedef struct {
 } fletcher;
 
 /* Sums LANES interleaved sequences side by side, which compilers turn into vector code. */
-static void add_steps(fletcher *sums, const char *bytes, size_t steps)
+CM_CLONED static void add_steps(fletcher *sums, const char *bytes, size_t steps)
 {
     uint32_t words[LANES] = {0}, running[LANES] = {0};
     for (size_t step = 0; step < steps; step++) {
@@ -61,17 +63,37 @@ bool cm_packed_open(cm_packed *packed, cm_text chunk, size_t count, size_t size)
            has_checksum(data, cm_load32(data.bytes + data.length));
 }
 
-/* A number whose bits are all set stands for the fill value. */
-static inline __attribute__((always_inline)) int64_t number_at(const char *bits, size_t bit, unsigned width,
-                                                               uint64_t least)
+/* At least WIDEST bits from `bit` on, at the top of a word. */
+static inline uint64_t bits_from(const char *bits, size_t bit)
 {
-    uint64_t number = cm_load_key64(bits + bit / 8) << bit % 8 >> (64 - width);
-    return (int64_t)((number + least) & -(uint64_t)(number != (UINT64_C(1) << width) - 1));
+    return cm_load_key64(bits + bit / 8) << bit % 8;
 }
 
-void cm_packed_read(const cm_packed *packed, size_t first, size_t count, int64_t *restrict numbers)
+typedef uint64_t four __attribute__((vector_size(4 * sizeof(uint64_t))));
+
+/* Rounds the count up to a multiple of four. A number whose bits are all set stands for the fill value. */
+CM_CLONED static void read_fours(cm_packed from, size_t bit, size_t count, int64_t *restrict numbers)
 {
-    const cm_packed from = *packed;
-    for (size_t i = 0, bit = first * from.width; i < count; i++, bit += from.width)
-        numbers[i] = number_at(from.bits, bit, from.width, from.least);
+    const uint64_t width = from.width, all_set = (UINT64_C(1) << width) - 1;
+    const four places = {0, width, 2 * width, 3 * width};
+    for (size_t i = 0; i < count; i += 4, bit += 4 * width) {
+        four tops;
+        if (4 * width <= WIDEST)
+            tops = ((four){0} + bits_from(from.bits, bit)) << places;
+        else
+            tops = (four){bits_from(from.bits, bit), bits_from(from.bits, bit + width),
+                          bits_from(from.bits, bit + 2 * width), bits_from(from.bits, bit + 3 * width)};
+        four packed = tops >> (64 - width);
+        four unpacked = (packed + from.least) & (four)(packed != all_set);
+        memcpy(numbers + i, &unpacked, sizeof unpacked);
+    }
+}
+
+void cm_packed_read(const cm_packed *packed, size_t first, size_t count, int64_t *numbers)
+{
+    size_t most = count - count % 4;
+    int64_t rest[4];
+    read_fours(*packed, first * packed->width, most, numbers);
+    read_fours(*packed, (first + most) * packed->width, count % 4, rest);
+    memcpy(numbers + most, rest, count % 4 * sizeof *rest);
 }

@@ -16,4 +16,4 @@ typedef struct {
  * provably sound and of the usual kind. */
 bool cm_packed_open(cm_packed *packed, cm_text chunk, size_t count, size_t size);
 
-void cm_packed_read(const cm_packed *packed, size_t first, size_t count, int64_t *restrict numbers);
+void cm_packed_read(const cm_packed *packed, size_t first, size_t count, int64_t *numbers);
