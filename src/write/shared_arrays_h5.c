@@ -181,7 +181,8 @@ bool cm_shared_arrays_add(cm_shared_arrays *arrays, const char *name, cm_array_k
     cm_team_sum(arrays->file.team, &count, 1);
     cm_blocks blocks;
     /* Creating an array fills its chunks with zeros, which take up to a bit each. */
-    if (cm_blocks_open(&blocks, arrays->file.team, buckets, bucket, chunk_of(kind, count) * kinds[kind].width, err) &&
+    if (cm_blocks_open(&blocks, arrays->file.team, buckets, bucket, chunk_of(kind, count) * kinds[kind].width,
+                       err) &&
         reserve(arrays, ROOM_PER_ARRAY + blocks.total / 24, err)) {
         H5E_BEGIN_TRY
         {

@@ -10,7 +10,19 @@ from harness import MPI_ENV, PROGRAM
 from results import contents
 
 FORMATS = ("csv", "xes", "h5")
-HARD_NAMES = [*logs.ODD_NAMES, "=1+1", "'=1+1", "''@x", "'", " padded ", "\ttab", "two\r\nlines\n", "NA", "001", "a;b;c;d"]
+HARD_NAMES = [
+    *logs.ODD_NAMES,
+    "=1+1",
+    "'=1+1",
+    "''@x",
+    "'",
+    " padded ",
+    "\ttab",
+    "two\r\nlines\n",
+    "NA",
+    "001",
+    "a;b;c;d",
+]
 HEADER = ["Case ID", "Activity", "Start Timestamp", "Complete Timestamp", "Resource"]
 
 
@@ -28,7 +40,9 @@ def hard_rows(seed, cases=120):
             start = ref.micros(draw.choice(["1969-12-31 23:59", "2024-01-20"])) + draw.randrange(3) * logs.MINUTE
             end = start + draw.choice([0, 1, -logs.MINUTE, 5 * logs.MINUTE])
             activity, resource, note = draw.choice(HARD_NAMES), *draw.choices([*HARD_NAMES, ""], k=2)
-            rows.append([case, activity, ref.iso(start), ref.iso(end), resource, draw.choice(["", "1", "2", "2.5"]), note])
+            rows.append(
+                [case, activity, ref.iso(start), ref.iso(end), resource, draw.choice(["", "1", "2", "2.5"]), note]
+            )
     draw.shuffle(rows)
     return rows
 

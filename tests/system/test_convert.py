@@ -37,7 +37,10 @@ def event(activity, more=""):
 
 def test_hard_names_and_ties_survive_a_chain_of_all_formats(casemill):
     log = hard_log(casemill, 1)
-    original, first = tables(casemill.mine(log, "--order", "Step")), convert(casemill, log, "--order", "Step", "--sort", "case")
+    original, first = (
+        tables(casemill.mine(log, "--order", "Step")),
+        convert(casemill, log, "--order", "Step", "--sort", "case"),
+    )
     converted = convert(casemill, log, "--order", "Step", to="csv.gz", ranks=2)
     for ending in ("xes.zst", "h5", "csv"):
         assert tables(casemill.mine(converted)) == original, converted
@@ -75,11 +78,18 @@ def test_sorting_gives_one_order_over_the_ranks(casemill):
     assert starts == sorted(e.start for case in cases for e in case)
 
 
-@pytest.mark.parametrize(("ending", "ranks", "sort"), [("csv.zst", 7, "input"), ("xes.gz", 3, "time"), ("h5", 2, "case")])
+@pytest.mark.parametrize(
+    ("ending", "ranks", "sort"), [("csv.zst", 7, "input"), ("xes.gz", 3, "time"), ("h5", 2, "case")]
+)
 def test_ranks_and_a_small_budget_change_nothing(casemill, ending, ranks, sort):
     draw = random.Random(4)
     made = [
-        (f"c{draw.randrange(9000) if n % 2 else 0}", f"a{draw.randrange(20)}", f"2024-01-20 10:{n % 60:02}", "x" * (n % 300))
+        (
+            f"c{draw.randrange(9000) if n % 2 else 0}",
+            f"a{draw.randrange(20)}",
+            f"2024-01-20 10:{n % 60:02}",
+            "x" * (n % 300),
+        )
         for n in range(80_000)
     ]
     log = casemill.file(logs.csv_of([("case", "activity", "timestamp", "note"), *made]))
@@ -97,7 +107,12 @@ def test_ranks_and_a_small_budget_change_nothing(casemill, ending, ranks, sort):
 def test_a_lifecycle_is_applied_once(casemill, mode):
     draw = random.Random(5)
     made = [
-        (draw.randrange(20), draw.choice("abc"), f"2024-01-20 10:0{draw.randrange(6)}", draw.choice(["start", "complete", "hold"]))
+        (
+            draw.randrange(20),
+            draw.choice("abc"),
+            f"2024-01-20 10:0{draw.randrange(6)}",
+            draw.choice(["start", "complete", "hold"]),
+        )
         for _ in range(300)
     ]
     log = casemill.file(logs.csv_of([("case", "activity", "timestamp", "lifecycle:transition"), *made]))
@@ -116,15 +131,29 @@ def test_xes_keeps_its_keys_and_its_namesakes(casemill):
     late = event("b", '<int key="cost" value="12"/><string key="code" value="007"/><float key="share" value="0.5"/>')
     filler = [trace(f"t{n}", event("a" * 1000)) for n in range(300)]
     region = '<string key="region" value="south"/>'
-    parts = [trace("x", event("a")), *filler, trace("x", late, attributes=region), trace(None, event("c")), trace("empty")]
+    parts = [
+        trace("x", event("a")),
+        *filler,
+        trace("x", late, attributes=region),
+        trace(None, event("c")),
+        trace("empty"),
+    ]
     log = casemill.file(f"<log>{''.join(parts)}</log>", "log.xes")
     assert_round_trips(casemill, log, formats=["csv", "xes"])
     table = convert(casemill, log, ranks=2)
     assert list(rows(table)[0]) == [*FRONT, "cost", "code", "share", "case:region", "casemill:order"]
-    written = ET.fromstring(gzip.decompress(convert(casemill, table, to="xes.gz").read_bytes())).findall(XES + "trace")[-2]
+    written = ET.fromstring(gzip.decompress(convert(casemill, table, to="xes.gz").read_bytes())).findall(XES + "trace")[
+        -2
+    ]
     assert written.find(XES + "string[@key='region']").get("value") == "south"
     types = {a.get("key"): a.tag.removeprefix(XES) for a in written.find(XES + "event")}
-    assert types == {"casemill:order": "int", "concept:name": "string", "cost": "int", "code": "string", "share": "float"}
+    assert types == {
+        "casemill:order": "int",
+        "concept:name": "string",
+        "cost": "int",
+        "code": "string",
+        "share": "float",
+    }
 
 
 def test_columns_of_several_files_are_united_and_renamed_where_they_clash(casemill):
@@ -136,11 +165,20 @@ def test_columns_of_several_files_are_united_and_renamed_where_they_clash(casemi
         "1,a,2024-01-20T00:00:00Z,2024-01-20T00:00:00Z,,s,n1,n2,e,x,,,1",
         "1,b,2024-01-21T00:00:00Z,2024-01-21T00:00:00Z,Kim,,n3,,,,o,z,2",
     ]
-    casemill.refuses(one, other, *options, "--keep", "x", command="convert", name="log.csv", saying=['no column "x"', "--keep"])
+    casemill.refuses(
+        one, other, *options, "--keep", "x", command="convert", name="log.csv", saying=['no column "x"', "--keep"]
+    )
 
 
 def test_kept_columns_never_pass_for_the_events_own(casemill):
-    decoys = ["concept:name", "time:timestamp", "start_timestamp", "Resource Name", "case:concept:name", "casemill:order"]
+    decoys = [
+        "concept:name",
+        "time:timestamp",
+        "start_timestamp",
+        "Resource Name",
+        "case:concept:name",
+        "casemill:order",
+    ]
     made = [[1, name, f"2024-01-2{n}", "", "", *["2020-01-01T00:00:00Z"] * 6, "x"] for n, name in enumerate("abc")]
     log = casemill.file(quoted_csv([[*HEADER, *decoys, "last"], *made]))
     assert_round_trips(casemill, log, "--case", 1, "--activity", 2, "--time", 3, "--resource", 5)
@@ -156,7 +194,9 @@ def test_joins_and_filters_apply(casemill):
 
 
 def test_control_characters_survive_or_are_refused(casemill):
-    log = casemill.file("case,activity,timestamp\n" + "1,a,2024-01-20\n" * 400 + "2,bell\x07\x00,2024-01-19\n2,\uffff,2024-01-19\n")
+    log = casemill.file(
+        "case,activity,timestamp\n" + "1,a,2024-01-20\n" * 400 + "2,bell\x07\x00,2024-01-19\n2,\uffff,2024-01-19\n"
+    )
     original = tables(casemill.mine(log))
     for ending in ("csv", "h5"):
         assert tables(casemill.mine(convert(casemill, log, "--sort", "time", to=ending))) == original

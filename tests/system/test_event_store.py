@@ -28,7 +28,10 @@ def copy_of_fixture(casemill):
 def test_the_first_format_is_still_read(casemill):
     out = casemill.mine(FIXTURE / "orders.h5", ranks=2)
     assert tables(out) == tables(casemill.mine(FIXTURE / "orders.csv"))
-    assert casemill.write("convert", FIXTURE / "orders.h5", name="log.csv").read_bytes() == (FIXTURE / "orders.csv").read_bytes()
+    assert (
+        casemill.write("convert", FIXTURE / "orders.h5", name="log.csv").read_bytes()
+        == (FIXTURE / "orders.csv").read_bytes()
+    )
     with h5py.File(FIXTURE / "results.h5") as old, h5py.File(out / "results.h5") as new:
         paths = []
         old.visit(paths.append)
@@ -79,7 +82,9 @@ def test_further_columns_serve_as_any_others(casemill):
         ["--join", people, "--on", "Note=name", "--resource", "team", "--join-strategy", "repartition"],
         ["--with", "NA", "--case-table"],
     ):
-        assert tables(casemill.mine(store, *options, ranks=2)) == tables(casemill.mine(log, "--order", "Step", *options))
+        assert tables(casemill.mine(store, *options, ranks=2)) == tables(
+            casemill.mine(log, "--order", "Step", *options)
+        )
 
 
 def test_inspect_describes_a_store(casemill):
@@ -113,7 +118,9 @@ def test_a_flipped_bit_is_an_error_or_harmless(casemill):
         chunks = [file["events"][name].id.get_chunk_info(0) for name in ("start", "activity", "case/bytes")]
     vital = [chunk.byte_offset + draw.randrange(chunk.size) for chunk in chunks]
     for at in [*vital, *draw.sample(range(8, len(whole)), 12)]:
-        damaged = casemill.file(whole[:at] + bytes([whole[at] ^ 1 << draw.randrange(8)]) + whole[at + 1 :], "damaged.h5")
+        damaged = casemill.file(
+            whole[:at] + bytes([whole[at] ^ 1 << draw.randrange(8)]) + whole[at + 1 :], "damaged.h5"
+        )
         out = casemill.path("log.csv")
         done = casemill.run("convert", damaged, "-o", out, status=1 if at in vital else (0, 1))
         if done.returncode:

@@ -16,7 +16,7 @@
 /* After a wrong checksum HDF5 may fail to free its records, and would list them when it shuts down. */
 static void keep_quiet(void)
 {
- H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
 
 bool cm_array_file_damaged(const cm_array_file *file, const char *part, const char *problem, cm_error *err)
@@ -59,8 +59,9 @@ bool cm_array_file_attribute(const cm_array_file *file, const char *name, int64_
 {
     bool read;
     QUIETLY(read = read_attribute(file->handle, name, value));
- if (!read) keep_quiet();
- return read;
+    if (!read)
+        keep_quiet();
+    return read;
 }
 
 static bool has_packing_filters(const cm_array *array, hid_t creation, hid_t type)
