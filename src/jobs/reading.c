@@ -9,6 +9,7 @@
 
 /* Beside its bytes: its place in the dictionary, the numbering and the tally. */
 #define BYTES_PER_NAME 160
+#define SHORT_JOIN_SECONDS 10
 
 typedef struct {
     cm_log *log;
@@ -167,11 +168,11 @@ static bool read_once(cm_log *log, const cm_log_wishes *wishes, cm_stage *stage,
     return read;
 }
 
-/* Nothing of a join is saved in a checkpoint, so there is nothing to wait for before stopping. */
+/* Nothing of a join is saved in a checkpoint, so a job that is asked to stop waits only for a short one. */
 static void watch_join(void *job, const cm_rounds *rounds, cm_error *err)
 {
     cm_notify_progress(&((cm_job *)job)->observer, "joining", rounds->consumed, rounds->plan.files->size);
-    if (cm_checkpoint_stop_asked(job))
+    if (cm_team_seconds(rounds->plan.team) > SHORT_JOIN_SECONDS && cm_checkpoint_stop_asked(job))
         cm_checkpoint_stop(job, err);
 }
 

@@ -1,6 +1,8 @@
 /* A Bloom filter of keys: it never denies one that was added, and seldom admits another. */
 #pragma once
 
+#include <math.h>
+
 #include "base/padded.h"
 
 /* A key's bits lie in one word, so a test costs one cache miss. */
@@ -27,6 +29,15 @@ static inline void cm_key_filter_add(cm_key_filter filter, cm_text key)
 {
     uint64_t hash = cm_padded_hash(key);
     *cm_key_filter_word(filter, hash) |= cm_key_filter_bits(hash);
+}
+
+/* About how many different keys were added. */
+static inline double cm_key_filter_estimate(cm_key_filter filter)
+{
+    double bits = 64 * (double)filter.count, set = 0;
+    for (size_t i = 0; i < filter.count; i++)
+        set += __builtin_popcountll(filter.words[i]);
+    return bits / 3 * log((bits + 1) / (bits + 1 - set));
 }
 
 static inline bool cm_key_filter_admits(cm_key_filter filter, cm_text key)

@@ -151,9 +151,6 @@ bool cm_lookup_answer(cm_lookup *lookup, cm_error *err)
     close_window(lookup, err);
     cm_index_free(&lookup->index);
     cm_team_sum(space.team, &lookup->request_count, 1);
-    if (lookup->strategy == CM_JOIN_AUTO)
-        lookup->strategy =
-            2 * lookup->request_count <= lookup->row_count ? CM_JOIN_SEMI : CM_JOIN_REPARTITION;
     uint32_t windows = (uint32_t)lookup->window_count;
     lookup->answers = cm_buckets_new(windows, windows, space.scratch, space.memory / 4, err);
     uint64_t moved_before = space.team->shuffle_bytes;

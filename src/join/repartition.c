@@ -40,6 +40,27 @@ static bool fill_filter(meeting *m, cm_error *err)
     return cm_team_agree(team, err);
 }
 
+static void drop_filter(meeting *m)
+{
+    cm_unmap(m->filter.words, m->filter.count * sizeof(uint64_t));
+    m->filter.words = NULL;
+}
+
+/* A semi-join pays if most rows are not asked for. */
+static bool choose_strategy(meeting *m, cm_error *err)
+{
+    cm_lookup *lookup = m->lookup;
+    if (lookup->strategy != CM_JOIN_REPARTITION && !fill_filter(m, err))
+        return false;
+    if (lookup->strategy == CM_JOIN_AUTO)
+        lookup->strategy = 2 * cm_key_filter_estimate(m->filter) <= (double)lookup->row_count
+                               ? CM_JOIN_SEMI
+                               : CM_JOIN_REPARTITION;
+    if (lookup->strategy == CM_JOIN_REPARTITION)
+        drop_filter(m);
+    return true;
+}
+
 /* Of a row that nobody asks for, only a digest goes with its key: enough to notice a conflict. */
 static size_t route_block(void *context, cm_shuffle *shuffle, cm_error *err)
 {
@@ -171,10 +192,8 @@ bool cm_repartition(cm_lookup *lookup, cm_error *err)
                  .bucket_count =
                      ((uint32_t)CM_MIN(lookup->row_bytes / BUCKET, MOST_BUCKETS) / ranks + 1) * ranks,
                  .bucket = UINT32_MAX};
-    bool joined = (lookup->strategy != CM_JOIN_SEMI || fill_filter(&m, err)) &&
-                  route(&m, &lookup->rows, &m.rows, memory / 4, err);
-    cm_unmap(m.filter.words, m.filter.count * sizeof(uint64_t));
-    m.filter.words = NULL;
+    bool joined = choose_strategy(&m, err) && route(&m, &lookup->rows, &m.rows, memory / 4, err);
+    drop_filter(&m);
     joined = joined && route(&m, &lookup->requests, &m.requests, memory / 8, err) &&
              shuffle_all(&m, ranks, answer_batch, (cm_block_sink){take_answers, lookup->answers}, err);
     cm_pair_blocks_free(&m.blocks);
