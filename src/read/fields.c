@@ -116,7 +116,9 @@ static bool read_ends(cm_fields *fields, const cm_rows *rows)
     const cm_text *cells = cells_of(fields, rows, CM_ROLE_END_TIME, 0);
     plain = true;
     for (size_t row = 0; row < rows->count; row++) {
-        bool doubtful = end->verdicts[row] != CM_TIME_OK || end->values[row] > NEAR_END_OF_TIME;
+        bool doubtful =
+            end->verdicts[row] != CM_TIME_OK ||
+            (end->values[row] > NEAR_END_OF_TIME && fields->layout->columns.exported == CM_NOT_EXPORTED);
         if (doubtful && cm_time_is_placeholder(cells[row])) {
             end->values[row] = fields->starts[row];
             end->verdicts[row] = CM_TIME_OK;

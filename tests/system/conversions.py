@@ -58,7 +58,8 @@ def hard_log(casemill, seed):
 def convert_onto_small_disk(casemill, log, name, kibibytes):
     """(exit status, the names left on the disk, standard error). The output is copied beside the log."""
     script = f"""mount -t tmpfs -o size={kibibytes}k none disk || exit 77
-                 mpirun -q --oversubscribe -np 2 "$0" convert "$1" -o disk/{name} >&2; echo $?; ls -A disk; cp -r disk/. ."""
+                 mpirun -q --oversubscribe -np 2 "$0" convert "$1" -o disk/{name} >&2
+                 echo $?; ls -A disk; cp -r disk/. ."""
     (casemill.folder / "disk").mkdir(exist_ok=True)
     private = ["unshare", "--map-root-user", "--mount", "env", *(f"{k}={v}" for k, v in MPI_ENV.items())]
     done = subprocess.run(

@@ -119,6 +119,11 @@ def test_a_lifecycle_is_applied_once(casemill, mode):
     assert_round_trips(casemill, log, "--lifecycle", mode)
 
 
+def test_a_true_end_on_the_last_day_is_no_placeholder(casemill):
+    log = casemill.file("case,activity,timestamp,lifecycle\n1,a,2024-01-20,start\n1,a,9999-12-31,complete\n")
+    assert_round_trips(casemill, log)
+
+
 def test_a_log_without_times_stays_one(casemill):
     log = casemill.file("case,activity,step,when\n1,b,2,2024-01-20T10:00:00Z\n2,c,1,\n1,a,1,\n")
     assert_round_trips(casemill, log, "--no-time", "--order", "step")
@@ -160,8 +165,9 @@ def test_columns_of_several_files_are_united_and_renamed_where_they_clash(casemi
     one = casemill.file("id,what,when,Start,Note,Note,,x\n1,a,2024-01-20,s,n1,n2,e,x\n")
     other = casemill.file("when;note;what;id;original:Start;Resource Name;Activity\n2024-01-21;n3;b;1;o;Kim;z\n")
     options = ["--case", "id", "--activity", "what", "--time", "when"]
+    further = "original:Start (6),Note,original:Note,column 7,x,original:Start,original:Activity"
     assert convert(casemill, one, other, *options, ranks=2).read_text().splitlines() == [
-        f"{','.join(FRONT)},original:Start (6),Note,original:Note,column 7,x,original:Start,original:Activity,casemill:order",
+        f"{','.join(FRONT)},{further},casemill:order",
         "1,a,2024-01-20T00:00:00Z,2024-01-20T00:00:00Z,,s,n1,n2,e,x,,,1",
         "1,b,2024-01-21T00:00:00Z,2024-01-21T00:00:00Z,Kim,,n3,,,,o,z,2",
     ]

@@ -41,6 +41,7 @@ static bool load_block_starts(cm_texts *texts, cm_error *err)
             starts[block + 1] += starts[block];
         if (starts[blocks] == texts->bytes.count) {
             texts->block_starts = starts;
+            cm_array_close(&texts->block_bytes);
             return true;
         }
     }
