@@ -93,9 +93,14 @@ cm_compression cm_signature_compression(cm_text start)
     return starts_with(start, "\x1f\x8b") ? CM_GZIP : CM_PLAIN;
 }
 
+/* With one wrong byte it is still no text, but a damaged store. */
 bool cm_signature_is_store(cm_text start)
 {
-    return starts_with(start, "\x89HDF\r\n\x1a\n");
+    const cm_text magic = cm_text_of("\x89HDF\r\n\x1a\n");
+    size_t right = 0;
+    for (size_t i = 0; i < CM_MIN(start.length, magic.length); i++)
+        right += start.bytes[i] == magic.bytes[i];
+    return right + 1 >= magic.length;
 }
 
 const char *cm_signature_wide_encoding(cm_text start)

@@ -1,12 +1,9 @@
 """What the tests of `convert` and of the event store share."""
 
 import random
-import subprocess
 
 import logs
-import pytest
 import reference as ref
-from harness import MPI_ENV, PROGRAM
 from results import contents
 
 FORMATS = ("csv", "xes", "h5")
@@ -53,19 +50,3 @@ def quoted_csv(rows):
 
 def hard_log(casemill, seed):
     return casemill.file(quoted_csv([[*HEADER, "Step", "Note"], *hard_rows(seed)]))
-
-
-def convert_onto_small_disk(casemill, log, name, kibibytes):
-    """(exit status, the names left on the disk, standard error). The output is copied beside the log."""
-    script = f"""mount -t tmpfs -o size={kibibytes}k none disk || exit 77
-                 mpirun -q --oversubscribe -np 2 "$0" convert "$1" -o disk/{name} >&2
-                 echo $?; ls -A disk; cp -r disk/. ."""
-    (casemill.folder / "disk").mkdir(exist_ok=True)
-    private = ["unshare", "--map-root-user", "--mount", "env", *(f"{k}={v}" for k, v in MPI_ENV.items())]
-    done = subprocess.run(
-        [*private, "sh", "-c", script, PROGRAM, log], cwd=casemill.folder, text=True, capture_output=True, timeout=120
-    )
-    if done.returncode:
-        pytest.skip("cannot mount a small disk here")
-    status, *left = done.stdout.split()
-    return int(status), left, done.stderr

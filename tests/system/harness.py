@@ -5,6 +5,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 import logs
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -82,6 +84,26 @@ class Casemill:
 
     def mine(self, *args, **how):
         return self.write("mine", *args, **how)
+
+    def run_with_small_disk(self, kibibytes, *args):
+        """Runs two ranks where the folder `disk` is that small, and copies what they leave there beside it.
+        Returns the exit status, the names left, and standard error."""
+        script = f"""mount -t tmpfs -o size={kibibytes}k none disk || exit 77
+                     "$@" >&2; echo $?; ls -A disk; cp -r disk/. ."""
+        (self.folder / "disk").mkdir(exist_ok=True)
+        command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", *launcher(2), PROGRAM, *args]
+        done = subprocess.run(
+            command, cwd=self.folder, env=os.environ | MPI_ENV, text=True, capture_output=True, timeout=120
+        )
+        if done.returncode:
+            pytest.skip("cannot mount a small disk here")
+        status, *left = done.stdout.split()
+        return int(status), left, done.stderr
+
+    def runs_out_of_disk(self, kibibytes, *args):
+        """The run must end with one error that says so, and leave nothing."""
+        status, left, err = self.run_with_small_disk(kibibytes, *args)
+        assert (status, left, err.count("casemill: error:")) == (1, [], 1) and "No space left" in err, err
 
     def refuses(self, *args, saying, command="mine", name="out", status=1, **how):
         """The run must end with one error that holds each text of `saying`, and leave nothing. Returns the error."""

@@ -5,10 +5,11 @@ import random
 import subprocess
 import xml.etree.ElementTree as ET
 
-import logs
 import pytest
+
+import logs
 import reference as ref
-from conversions import FORMATS, HEADER, convert_onto_small_disk, hard_log, hard_rows, quoted_csv, tables
+from conversions import FORMATS, HEADER, hard_log, hard_rows, quoted_csv, tables
 from harness import ORDERS
 from results import rows, traces
 
@@ -215,5 +216,4 @@ def test_a_name_without_a_format_is_wrong_usage(casemill, name):
 
 
 def test_a_full_disk_is_one_error_and_leaves_nothing(casemill):
-    status, left, said = convert_onto_small_disk(casemill, ORDERS, "log.xes", 40)
-    assert (status, left, said.count("casemill: error:")) == (1, [], 1) and "No space left" in said
+    casemill.runs_out_of_disk(40, "convert", ORDERS, "-o", "disk/log.xes")

@@ -7,10 +7,11 @@ import shutil
 import subprocess
 
 import h5py
-import logs
 import pytest
+
+import logs
 import reference as ref
-from conversions import convert_onto_small_disk, hard_log, hard_rows, tables
+from conversions import hard_log, hard_rows, tables
 from harness import ROOT
 from results import assert_matches_reference, assert_same_bytes, read_json, rows
 
@@ -116,7 +117,7 @@ def test_a_flipped_bit_is_an_error_or_harmless(casemill):
     whole, draw = (FIXTURE / "orders.h5").read_bytes(), random.Random(5)
     with h5py.File(FIXTURE / "orders.h5") as file:
         chunks = [file["events"][name].id.get_chunk_info(0) for name in ("start", "activity", "case/bytes")]
-    vital = [chunk.byte_offset + draw.randrange(chunk.size) for chunk in chunks]
+    vital = [2, *(chunk.byte_offset + draw.randrange(chunk.size) for chunk in chunks)]
     for at in [*vital, *draw.sample(range(8, len(whole)), 12)]:
         damaged = casemill.file(
             whole[:at] + bytes([whole[at] ^ 1 << draw.randrange(8)]) + whole[at + 1 :], "damaged.h5"
@@ -160,7 +161,6 @@ def test_newer_cut_and_foreign_files_are_told_apart(casemill):
 def test_a_full_disk_is_one_error_and_leaves_nothing(casemill):
     log = casemill.log(logs.random_events(6, cases=3000))
     for kibibytes in (16, 80, 200):
-        status, left, said = convert_onto_small_disk(casemill, log, "log.h5", kibibytes)
-        assert (status, left, said.count("casemill: error:")) == (1, [], 1) and "No space left" in said
-    assert convert_onto_small_disk(casemill, log, "log.h5", 700)[:2] == (0, ["log.h5"])
+        casemill.runs_out_of_disk(kibibytes, "convert", log, "-o", "disk/log.h5")
+    assert casemill.run_with_small_disk(700, "convert", log, "-o", "disk/log.h5")[:2] == (0, ["log.h5"])
     assert tables(casemill.mine(casemill.folder / "log.h5")) == tables(casemill.mine(log))

@@ -10,7 +10,7 @@ import pytest
 
 import logs
 import reference as ref
-from harness import MPI_ENV, ORDERS, PROGRAM, RANKS
+from harness import ORDERS, RANKS
 from results import assert_matches_reference, assert_same_bytes, graph_edges, read_json, rows, traces
 
 GOOD = "c1,a,2024-01-20 10:00:00,r\n"
@@ -203,14 +203,4 @@ def test_a_file_size_limit_is_one_error_and_leaves_nothing(casemill, size):
 
 @pytest.mark.parametrize("kibibytes", [8, 48, 160])
 def test_a_full_disk_is_one_error_and_leaves_nothing(casemill, kibibytes):
-    script = f"""mount -t tmpfs -o size={kibibytes}k none disk || exit 77
-                 mpirun -q --oversubscribe -np 2 "$0" mine "$1" -o disk/out; echo $?; ls -A disk"""
-    (casemill.folder / "disk").mkdir()
-    private = ["unshare", "--map-root-user", "--mount", "env", *(f"{k}={v}" for k, v in MPI_ENV.items())]
-    done = subprocess.run(
-        [*private, "sh", "-c", script, PROGRAM, ORDERS], cwd=casemill.folder, text=True, capture_output=True, timeout=60
-    )
-    if done.returncode:
-        pytest.skip("cannot mount a small disk here")
-    assert done.stdout.split() == ["1"]
-    assert done.stderr.count("casemill: error:") == 1 and "No space left" in done.stderr
+    casemill.runs_out_of_disk(kibibytes, "mine", ORDERS, "-o", "disk/out")
