@@ -95,6 +95,18 @@ static void write_selection(cm_page_json *json, const cm_findings *findings)
     cm_page_close_table(json, 0);
 }
 
+static void write_joins(cm_page_json *json, const cm_findings *findings)
+{
+    cm_page_open_table(json, "joins", "table unmatched");
+    for (size_t i = 0; i < findings->options->join_count; i++) {
+        cm_page_open(json, '[');
+        cm_page_name(json, cm_text_of(basename(findings->options->joins[i].file)));
+        cm_page_count(json, findings->rows.unmatched[i]);
+        cm_page_close(json, ']');
+    }
+    cm_page_close_table(json, 0);
+}
+
 /* Without their folders, which are no business of those who are sent the page. */
 static void write_files(cm_page_json *json, const cm_words *files)
 {
@@ -136,6 +148,7 @@ void cm_page_overview(cm_page_json *json, const cm_findings *findings)
     write_timeline(json, &totals->timeline);
     write_quality(json, &totals->quality);
     write_selection(json, findings);
+    write_joins(json, findings);
     write_files(json, findings->files);
     write_settings(json, findings);
 }

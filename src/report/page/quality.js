@@ -10,6 +10,10 @@ function findings() {
   const hasResources = sizeOf(report.resources) > 0;
   return [
     { amount: rows.rejected, unit: "row", of: rows.read, what: "could not be read", meaning: "They are left out, and listed in tables/rejected.csv." },
+    ...report.joins.rows.map((join) => ({
+      amount: join.unmatched, unit: "row", of: rows.read, what: `had no match in ${join.table}`,
+      meaning: report.settings.inner ? "They are left out." : "The table's columns are empty for them.",
+    })),
     {
       amount: report.timed ? quality.tiedTimes : 0, unit: "step", of: stepCount, what: "had two events that start at the same time",
       meaning: "Their order comes from --order, then the end time, then the input, so it may not be what happened.",

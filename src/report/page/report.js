@@ -32,6 +32,7 @@ import { counted } from "page/format.js";
  * @property {Record<string, number>} quality
  * @property {{read: number, used: number, rejected: number, filtered: number}} rows
  * @property {Table<{what: string, events: number, cases: number | null}>} removals
+ * @property {Table<{table: string, unmatched: number}>} joins
  * @property {Table<{name: string}>} files
  * @property {string} version
  * @property {Record<string, unknown>} settings
