@@ -204,3 +204,15 @@ def test_a_stopped_job_resumes_by_another_strategy(casemill):
     casemill.run(*line, "semi", ranks=3)
     assert read_json(out / "metrics.json")["resumed_bytes"] > 0
     assert_same_bytes(casemill.mine(*args), out)
+
+
+def test_convert_keeps_the_tables_columns_and_a_converted_log_can_be_joined(casemill):
+    log = casemill.file(logs.HEADER + "=1+1,a,2024-01-20,r\n2,b,2024-01-20,r\n")
+    table = casemill.file("case,sum\n=1+1,'=2\n")
+    for strategy in STRATEGIES:
+        join = ("--join", table, "--on", "case=case", "--join-strategy", strategy)
+        out = casemill.write("convert", log, *join, name="out.csv")
+        assert [(row["case"], row["sum"]) for row in rows(out)] == [("'=1+1", "''=2"), ("2", "")]
+    for name in ("plain.csv", "plain.h5"):
+        converted = casemill.write("convert", log, name=name)
+        assert traces(casemill.mine(converted, *join, "--inner", "--activity", "sum")) == {("'=2",): 1}

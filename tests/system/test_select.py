@@ -255,3 +255,19 @@ def test_refusals(casemill):
         (["--since", "2024-05-01", "--until", "2024-04-01"], "--since is not before --until"),
     ):
         casemill.refuses(ORDERS, *options, saying=[saying], status=2)
+
+
+def test_a_selection_is_the_same_from_a_store_and_through_convert(casemill):
+    options = (
+        "--rename",
+        casemill.file("from,to\nPick goods,Ship goods\n"),
+        "--with",
+        "Ship goods",
+        "--top-variants",
+        3,
+    )
+    stored = casemill.write("convert", ORDERS, name="all.h5")
+    selected = casemill.write("convert", ORDERS, *options, name="selected.csv", ranks=2)
+    direct = casemill.mine(ORDERS, *options, "--case-table")
+    for out in (casemill.mine(stored, *options, "--case-table", ranks=3), casemill.mine(selected, "--case-table")):
+        assert_same_bytes(direct / "tables", out / "tables")
