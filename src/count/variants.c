@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/padded.h"
 #include "exchange/shuffle.h"
+#include "store/pair_blocks.h"
 
 /* The frequent variants fit in the cache, and combining the rare ones would gain little. */
 #define MOST_COMBINED_BYTES (512 * CM_KIB)
@@ -127,40 +128,33 @@ static bool route(cm_variant_tally *tally, cm_buckets *buckets, uint32_t count, 
 }
 
 /* Combines those of a bucket's variants whose second hash falls to this pass. */
-static bool merge_pass(cm_variant_tally *tally, const cm_buckets *buckets, uint32_t bucket, uint32_t pass,
-                       uint32_t passes, cm_buffer *window, cm_error *err)
+static bool merge_pass(cm_variant_tally *tally, cm_pair_blocks *blocks, uint32_t pass, uint32_t passes,
+                       cm_error *err)
 {
-    window->length = 0;
-    for (uint64_t offset = 0; offset < cm_buckets_size(buckets, bucket) && cm_ok(err);) {
-        size_t kept = window->length, at = 0;
-        if (!cm_buckets_read(buckets, bucket, offset, CM_MAX(MERGED_AT_ONCE, kept), window, err))
-            return false;
-        offset += window->length - kept;
-        while (window->length - at >= CM_PAIR_HEAD &&
-               cm_pair_size(cm_pair_at(window->bytes + at)) <= window->length - at) {
-            cm_pair pair = cm_pair_at(window->bytes + at);
+    for (cm_text block; cm_ok(err) && (block = cm_pair_blocks_next(blocks, MERGED_AT_ONCE, err)).length;)
+        for (size_t at = 0; at < block.length; at += cm_pair_size(cm_pair_at(block.bytes + at))) {
+            cm_pair pair = cm_pair_at(block.bytes + at);
             if (passes == 1 || cm_hash_share(cm_hash_seeded(pair.key, 1), passes) == pass)
                 combine(tally, pair.key, hash_of(pair.key), cm_variant_sums_of(pair).cases,
                         cm_variant_sums_of(pair).duration, err);
-            at += cm_pair_size(pair);
         }
-        memmove(window->bytes, window->bytes + at, window->length -= at);
-    }
     tally->count += tally->index.count;
     return flush(tally, err);
 }
 
 static void merge_buckets(cm_variant_tally *tally, cm_buckets *buckets, cm_error *err)
 {
-    cm_buffer window = {0};
+    cm_pair_blocks blocks = {.buckets = buckets};
     for (uint32_t bucket = 0; bucket < cm_buckets_count(buckets); bucket++) {
         uint64_t size = cm_buckets_size(buckets, bucket),
                  room = CM_MAX(tally->space.memory / 8, 4 * MERGED_AT_ONCE);
         uint32_t passes = (uint32_t)((size + room - 1) / room);
-        for (uint32_t pass = 0; pass < passes && cm_ok(err); pass++)
-            merge_pass(tally, buckets, bucket, pass, passes, &window, err);
+        for (uint32_t pass = 0; pass < passes && cm_ok(err); pass++) {
+            cm_pair_blocks_seek(&blocks, bucket);
+            merge_pass(tally, &blocks, pass, passes, err);
+        }
     }
-    cm_buffer_free(&window);
+    cm_pair_blocks_free(&blocks);
 }
 
 bool cm_variant_tally_merge(cm_variant_tally *tally, cm_error *err)

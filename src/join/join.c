@@ -137,6 +137,14 @@ static void cut_cells(const cm_join *join, cm_text *values, size_t count)
     }
 }
 
+static void note_stray(cm_join *join, const cm_rows *rows, const cm_text *values)
+{
+    const cm_text *cells = rows->columns[join->keys.columns[0]];
+    for (size_t row = 0; row < rows->count && !join->stray.text[0]; row++)
+        if (!values[row].bytes && cells[row].length && !is_bad(join, rows, row))
+            join->stray = cm_show(cells[row]);
+}
+
 bool cm_join_fill(cm_join *join, cm_rows *rows, bool inner, uint64_t *unmatched, cm_error *err)
 {
     cm_text values[CM_BATCH_ROWS];
@@ -153,6 +161,8 @@ bool cm_join_fill(cm_join *join, cm_rows *rows, bool inner, uint64_t *unmatched,
         kept += (values[row].bytes != NULL) | (!plain && !values[row].bytes && is_bad(join, rows, row));
     }
     picks.count = kept;
+    if (kept < rows->count)
+        note_stray(join, rows, values);
     *unmatched += rows->count - kept;
     rows->ascii &= join->table.ascii;
     if (inner && kept < rows->count)

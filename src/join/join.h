@@ -11,6 +11,9 @@ typedef struct {
     size_t first_added; /* where its columns start among those that all joins add */
     uint32_t *added;    /* by column of the table: its place among those, or CM_NO_ID */
 
+    /* The start of a key that this rank could not match, to show the user; or an empty string. */
+    cm_shown stray, committed_stray;
+
     /* For the file being read. */
     cm_keys keys;
     cm_text **cells; /* for each kept column of the table, the batch's cells; NULL if it is not in use */

@@ -172,15 +172,24 @@ static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
            (rows->count == 0 || joins->next.take(joins->next.context, rows, line, err));
 }
 
+static void forget_strays(cm_joins *joins)
+{
+    for (size_t i = 0; i < joins->count; i++)
+        joins->items[i].stray = joins->items[i].committed_stray;
+}
+
 static void forget(void *context)
 {
     cm_joins *joins = context;
+    forget_strays(joins);
     joins->next.forget(joins->next.context);
 }
 
 static bool commit(void *context, uint64_t first_line, cm_error *err)
 {
     cm_joins *joins = context;
+    for (size_t i = 0; i < joins->count; i++)
+        joins->items[i].committed_stray = joins->items[i].stray;
     if (cm_scout_check_round(joins, first_line, err))
         cm_joins_enter_round(joins, joins->count, joins->rounds->count, err);
     return joins->next.commit(joins->next.context, first_line, err);
@@ -197,6 +206,7 @@ bool cm_joins_attach(cm_joins *joins, cm_rounds *rounds, cm_row_counts *counts, 
     cm_phase phase = cm_team_enter(joins->space.team, CM_PHASE_JOINING);
     if (fetch_rows(joins, err))
         cm_joins_enter_round(joins, joins->count, 0, err);
+    forget_strays(joins);
     cm_team_enter(joins->space.team, phase);
     return cm_team_agree(joins->space.team, err);
 }
@@ -218,10 +228,20 @@ static void tell(const cm_joins *joins, size_t i, uint64_t rows, uint64_t unmatc
         cm_notify(observer, "%s is too large to broadcast within --memory, so it was joined by %s", path,
                   strategy_names[join->lookup.strategy]);
     if (unmatched)
-        cm_notify(observer, "%s of the log's %s rows match no row of %s, and %s%s",
+        cm_notify(observer, "%s of the log's %s rows have no match in %s, and %s%s%s",
                   cm_show_count(unmatched).text, cm_show_count(rows).text, path,
                   joins->options->inner ? "are left out" : "get empty values",
-                  unmatched == rows ? "; keys must be equal as text, so 7, 007 and 7.0 all differ" : "");
+                  join->stray.text[0] ? "; one has the key " : "", join->stray.text);
+}
+
+/* Gives rank 0 the example of the first rank that has one. */
+static void share_stray(const cm_team *team, cm_join *join)
+{
+    cm_error example = {0};
+    if (join->stray.text[0])
+        cm_error_set(&example, CM_FAILED, "%s", join->stray.text);
+    cm_team_agree(team, &example);
+    memcpy(join->stray.text, example.message, sizeof join->stray.text);
 }
 
 void cm_joins_finish(cm_joins *joins, const cm_row_counts *rows, const cm_observer *observer,
@@ -232,6 +252,7 @@ void cm_joins_finish(cm_joins *joins, const cm_row_counts *rows, const cm_observ
         cm_team_sum(joins->space.team, &lookup->moved_bytes, 1);
         metrics->joins[metrics->join_count++] = (cm_join_metrics){
             strategy_names[lookup->strategy], lookup->row_count, lookup->row_bytes, lookup->moved_bytes};
+        share_stray(joins->space.team, &joins->items[i]);
         tell(joins, i, rows->read, rows->unmatched[i], observer);
     }
     free_tables(joins);

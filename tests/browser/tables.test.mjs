@@ -67,6 +67,13 @@ test("a filtered log is marked, and the mark leads to what each filter removed",
     removed.map(({ by, events, cases }) => ({ "Removed by": by, Events: String(events), Cases: String(cases ?? "not counted") })));
 });
 
+test("rows that a joined table lacks are among the findings", async (t) => {
+  const joined = mine(ORDERS, "--join", csvFile("staff.csv", [["Name", "Shift"], ["Sales 1", "day"]]), "--on", "Resource=Name");
+  const page = await openReport(t, joined, { view: "overview" });
+  const [{ unmatched }] = readJson(joined, "summary.json").joins;
+  assert.match(await page.getByText("had no match in staff.csv").innerText(), new RegExp(`^${unmatched} rows`));
+});
+
 test("groups are those of groups.csv, the largest first", async (t) => {
   const grouped = mine(ORDERS, "--by", "Region");
   const groups = readCsv(grouped, "tables/groups.csv").sort((a, b) => b.cases - a.cases);

@@ -128,6 +128,14 @@ def test_keys_are_text_and_may_have_several_columns(casemill):
     }
 
 
+def test_unmatched_rows_get_a_notice_with_an_example(casemill):
+    log = casemill.file(logs.HEADER + "7,a,2024-01-20,r\n" * 200 + "007,a,2024-01-20,r\n" * 2)
+    args = ("mine", log, "--join", casemill.file("id\n7\n"), "--on", "case=id", "--chunk", "2K", "-o", casemill.path())
+    told = casemill.run(*args, ranks=2).stderr
+    assert "2 of the log's 202 rows have no match" in told
+    assert 'one has the key "007"' in told
+
+
 def test_a_name_that_is_taken_and_a_position(casemill):
     log = casemill.file(logs.HEADER + "1,a,2024-01-20,ann\n")
     table = casemill.folder / "staff.csv.gz"
