@@ -99,10 +99,13 @@ static bool make_room(cm_step_tally *tally, step_counts *step, cm_error *err)
     return grown;
 }
 
-/* Rank 0 will hold a row for each step, so their number is bounded by one rank's memory. */
-static bool check_fits(const cm_step_tally *tally, uint64_t steps, cm_error *err)
+/* Steps cannot spill. These many times the tally's memory they may take beside the buckets, and on rank 0
+ * once those are gone. */
+enum { WHILE_COUNTING = 4, ONCE_MERGED = 8 };
+
+static bool check_fits(const cm_step_tally *tally, uint64_t steps, size_t times, cm_error *err)
 {
-    return steps * sizeof(step_counts) <= CM_MAX(8 * tally->space.memory, 8 * CM_MIB) ||
+    return steps * sizeof(step_counts) <= CM_MAX(times * tally->space.memory, 8 * CM_MIB) ||
            cm_fail(err,
                    "the %s activities follow each other in more ways than fit in memory; check that "
                    "--activity names the right column, or raise --memory",
@@ -119,7 +122,7 @@ static uint32_t find_step(cm_step_tally *tally, uint32_t source, uint32_t target
         index = cm_dictionary_add(&tally->sparse, (cm_text){(const char *)&pair, sizeof pair}, err);
     if (index != tally->count)
         return index;
-    if (!check_fits(tally, tally->count, err) ||
+    if (!check_fits(tally, tally->count, WHILE_COUNTING, err) ||
         !CM_RESERVE(tally->steps, tally->capacity, tally->count + 1, err))
         return CM_NO_ID;
     tally->steps[tally->count++] = (step_counts){.min = INT64_MAX, .pair = pair};
@@ -223,7 +226,7 @@ bool cm_step_tally_finish(cm_step_tally *tally, const uint32_t *ids, cm_totals *
     cm_sort_free(&tally->sort);
     uint64_t sums[] = {list.recent.length / sizeof(cm_step), tally->tied_times, tally->overlaps};
     cm_team_sum(team, sums, CM_COUNT_OF(sums));
-    check_fits(tally, sums[0], err);
+    check_fits(tally, sums[0], ONCE_MERGED, err);
     bool collected = cm_collect(team, &list, err);
     totals->steps = (void *)list.recent.bytes;
     totals->step_count = list.recent.length / sizeof(cm_step);

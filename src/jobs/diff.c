@@ -1,4 +1,6 @@
 /* casemill diff */
+#include <stdlib.h>
+
 #include "base/notify.h"
 #include "compare/matcher.h"
 #include "jobs/folder.h"
@@ -8,8 +10,12 @@
 #include "report/report.h"
 #include "write/change_files.h"
 
+/* Beside its bytes: its place in the dictionary, and in its own and the joint numbering. */
+#define BYTES_PER_OLD_NAME 100
+
 typedef struct {
     cm_job *job;
+    size_t budget;
     cm_mined sides[CM_SIDES];
     cm_joint_names activities, resources;
     cm_matcher matcher;
@@ -65,15 +71,32 @@ static bool check_new_log(const diff *d, cm_error *err)
     return fine;
 }
 
-static bool count_old(diff *d, cm_error *err)
+/* Of the old log, only the names, the activities and the steps are of further use. Returns what they take. */
+static uint64_t trim_old(cm_mined *old)
 {
-    cm_mined *old = &d->sides[CM_OLD];
-    if (!load(d, CM_OLD, err) || !cm_mined_count(old, 1, err))
-        return false;
+    cm_totals *totals = &old->totals;
     cm_tally_free(old->tally);
     old->tally = NULL;
-    cm_spool_free(&old->totals.handovers);
-    cm_spool_free(&old->totals.resource_activities);
+    cm_spool_free(&totals->handovers);
+    cm_spool_free(&totals->resource_activities);
+    free(totals->resources.names);
+    free(totals->resources.totals);
+    totals->resources = (cm_nodes){.count = totals->resources.count};
+    uint64_t held = totals->step_count * (sizeof(cm_step) + 2 * sizeof(cm_step_change));
+    for (const cm_names *names = old->log.names; names < old->log.names + CM_NAME_KINDS; names++)
+        held += names->dictionary.bytes.length + names->dictionary.count * BYTES_PER_OLD_NAME;
+    return held;
+}
+
+/* The new log gets the budget that the old one leaves. */
+static bool count_old(diff *d, cm_error *err)
+{
+    cm_job *job = d->job;
+    if (!load(d, CM_OLD, err) || !cm_mined_count(&d->sides[CM_OLD], 1, err))
+        return false;
+    int64_t held = (int64_t)trim_old(&d->sides[CM_OLD]);
+    cm_team_most(&job->team, &held, 1);
+    job->memory -= CM_MIN((size_t)held, job->memory / 4 * 3);
     return true;
 }
 
@@ -140,6 +163,7 @@ static bool write_results(diff *d, cm_error *err)
     cm_output output = {0};
     if (cm_folder_begin(d->job, &output, err) && write_events(d, &output, err) && d->job->team.rank == 0)
         write_changes(d, &output, err);
+    d->job->memory = d->budget; /* for metrics.json */
     bool written = cm_folder_commit(d->job, &output, err);
     cm_output_discard(&output);
     return written;
@@ -155,7 +179,7 @@ static bool tell_summary(diff *d, cm_error *err)
 
 bool cm_job_diff(cm_job *job, cm_error *err)
 {
-    diff d = {.job = job};
+    diff d = {.job = job, .budget = job->memory};
     prepare(&d);
     bool done = cm_folder_check(job, err) && check_new_log(&d, err) && count_old(&d, err) &&
                 count_new(&d, err) && write_results(&d, err) && tell_summary(&d, err);

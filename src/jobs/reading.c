@@ -9,6 +9,8 @@
 
 /* Beside its bytes: its place in the dictionary, the numbering and the tally. */
 #define BYTES_PER_NAME 160
+/* A percentage of the budget. The tally and the least of the buckets need the rest. */
+#define MOST_FOR_NAMES 70
 #define SHORT_JOIN_SECONDS 10
 
 typedef struct {
@@ -67,9 +69,10 @@ static size_t size_of_names(const cm_log *log)
 
 bool cm_log_check_names(const cm_log *log, cm_error *err)
 {
-    return size_of_names(log) <= CM_MAX(log->job->memory, 8 * CM_MIB) ||
+    return size_of_names(log) <= cm_job_space(log->job, MOST_FOR_NAMES).memory + 8 * CM_MIB ||
            cm_fail(err,
-                   "every rank holds the names of all activities and resources, and those outgrow its %s; "
+                   "every rank holds the names of all activities and resources, and those take too much of "
+                   "its %s; "
                    "check that --activity and --resource name the right columns, or raise --memory",
                    cm_show_size(log->job->memory).text);
 }
@@ -103,7 +106,8 @@ static bool read_rounds(reading *r, cm_error *err)
         if (!cm_stage_keep_up(r->stage, err))
             return false;
     }
-    return cm_ok(err) && cm_stage_finish(r->stage, err);
+    return cm_ok(err) && cm_files_check_unchanged(&job->team, &r->log->files, err) &&
+           cm_stage_finish(r->stage, err);
 }
 
 static bool check_no_doubt_remains(reading *r, cm_error *err)

@@ -6,6 +6,7 @@
 #define ROOM_PER_CHUNK 8
 
 #define INPUT_PER_BUCKET CM_MIB /* its records are then grouped in the cache */
+#define ROOM_PER_BUCKET CM_KIB  /* its lane and its last page take that, however little it holds */
 #define BUCKETS_PER_RANK 8      /* enough to even out the load */
 #define MOST_LANES 1024         /* that a rank fills without outgrowing its cache */
 
@@ -32,7 +33,7 @@ uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files)
 uint32_t cm_choose_buckets(const cm_job *job, const cm_files *files)
 {
     if (job->options->buckets)
-        return (uint32_t)job->options->buckets;
+        return (uint32_t)CM_MIN(job->options->buckets, job->memory / ROOM_PER_BUCKET);
     uint64_t ranks = job->team.size, wanted = CM_MIN(decoded_size(files) / INPUT_PER_BUCKET, MOST_LANES);
     return (uint32_t)(CM_MAX(wanted / ranks, BUCKETS_PER_RANK) * ranks);
 }

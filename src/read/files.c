@@ -50,6 +50,18 @@ void cm_files_free(cm_files *files)
     *files = (cm_files){0};
 }
 
+bool cm_files_check_unchanged(const cm_team *team, const cm_files *files, cm_error *err)
+{
+    uint64_t begin, end;
+    cm_team_share(team, files->paths.count, &begin, &end);
+    for (uint64_t i = begin; i < end && cm_ok(err); i++)
+        if (cm_input_has_changed(files->paths.items[i], &files->facts[i]))
+            cm_error_set(err, CM_FAILED,
+                         "%s changed while it was being read; run again when nothing changes it",
+                         files->paths.items[i]);
+    return cm_team_agree(team, err);
+}
+
 bool cm_files_arrive_in_order(const cm_files *files)
 {
     for (size_t i = 0; i < files->paths.count; i++)

@@ -18,6 +18,10 @@ bool cm_files_find(const cm_team *team, const cm_words *arguments, const cm_opti
                    cm_error *err);
 void cm_files_free(cm_files *files);
 
+/* Collective, after reading. What was read of a file that changed meanwhile may be neither its old content
+ * nor its new. */
+bool cm_files_check_unchanged(const cm_team *team, const cm_files *files, cm_error *err);
+
 static inline cm_input cm_files_input(const cm_files *files, size_t index)
 {
     return (cm_input){files->paths.items[index], index, files->facts[index], files->added};

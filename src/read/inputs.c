@@ -93,6 +93,13 @@ static bool examine_status(const char *path, cm_input_facts *facts, cm_error *er
     return true;
 }
 
+bool cm_input_has_changed(const char *path, const cm_input_facts *facts)
+{
+    cm_input_facts now;
+    cm_error gone = {0}; /* which is no matter, once it has been read */
+    return examine_status(path, &now, &gone) && (now.size != facts->size || now.modified != facts->modified);
+}
+
 static bool examine_packing(int descriptor, const char *path, cm_input_facts *facts, cm_error *err)
 {
     char bytes[8];

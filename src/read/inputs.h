@@ -32,3 +32,6 @@ bool cm_inputs_list(const cm_words *arguments, cm_words *paths, cm_error *err);
 /* Tells the format by content. Refuses what is no log, saying what it is and how to convert it. A file of no
  * bytes is a sliced CSV file of size 0. */
 bool cm_input_examine(const char *path, const cm_options *options, cm_input_facts *facts, cm_error *err);
+
+/* Whether its size or its time is no longer as in `facts`. */
+bool cm_input_has_changed(const char *path, const cm_input_facts *facts);
