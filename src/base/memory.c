@@ -72,3 +72,17 @@ void cm_unmap(void *memory, size_t size)
     if (memory)
         munmap(memory, whole_pages(size));
 }
+
+/* Not getrusage, which counts the memory of the process that started this one. */
+uint64_t cm_peak_memory(void)
+{
+    static const char label[] = "VmHWM:";
+    uint64_t peak = 0;
+    FILE *status = fopen("/proc/self/status", "re");
+    for (char line[256]; status && fgets(line, sizeof line, status);)
+        if (strncmp(line, label, strlen(label)) == 0)
+            peak = strtoull(line + strlen(label), NULL, 10) * CM_KIB;
+    if (status)
+        fclose(status);
+    return peak;
+}

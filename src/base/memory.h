@@ -21,3 +21,6 @@ bool cm_grow(void *items, size_t *capacity, size_t needed, size_t item_size, cm_
  * the hot path, whose page faults would cost more than their work. Release it with cm_unmap and its size. */
 void *cm_map(size_t size, cm_error *err);
 void cm_unmap(void *memory, size_t size);
+
+/* The most bytes that this process has had in memory at once. */
+uint64_t cm_peak_memory(void);

@@ -1,7 +1,5 @@
 #include "exchange/team.h"
 
-#include <sys/resource.h>
-
 /* Long arrays are reduced piece by piece, so that MPI's working copies stay in the cache. */
 #define REDUCED_AT_ONCE ((size_t)16384)
 
@@ -175,9 +173,7 @@ void cm_team_measure(cm_team *team, cm_metrics *metrics)
     cm_team_enter(team, team->phase);
     measure_phases(team, metrics->phases);
 
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    int64_t peak = usage.ru_maxrss * (int64_t)CM_KIB;
+    int64_t peak = (int64_t)cm_peak_memory();
     cm_team_most(team, &peak, 1);
     metrics->peak_rss_bytes = (uint64_t)peak;
     metrics->shuffle_bytes = team->shuffle_bytes;

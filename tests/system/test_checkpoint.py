@@ -171,6 +171,15 @@ def test_a_changed_input_is_refused(casemill, stopped):
     assert f"to {len(logs.HEADER)} bytes" in stopped.refusal()
 
 
+def test_a_changed_table_is_refused(casemill):
+    table, renames = casemill.file("id,region\nc1,north\n", "table.csv"), casemill.file("from,to\na1,b\n", "names.csv")
+    options = ("--on-error", "skip", "--join", table, "--on", "case=id", "--rename", renames)
+    job = Job(casemill, casemill.file(untimed_log(2000)), *options).stop("8K")
+    for path in (renames, table):
+        path.write_text(path.read_text().replace("1", "2"))
+        assert f"{path} has changed" in job.refusal()
+
+
 @pytest.mark.parametrize("name", ["manifest", "journal-0-0", "journal-0-1"])
 def test_damage_is_noticed(stopped, name):
     path = stopped.saved / f"casemill.{name}"

@@ -31,7 +31,12 @@ def on_small_disk(casemill, kibibytes, *args):
     script = f'mount -t tmpfs -o size={kibibytes}k none disk || exit 77; "$@"; echo $?; find disk -type f'
     command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", *launcher(2), PROGRAM, *args]
     done = subprocess.run(
-        list(map(str, command)), cwd=casemill.folder, env=os.environ | MPI_ENV, text=True, capture_output=True, timeout=60
+        list(map(str, command)),
+        cwd=casemill.folder,
+        env=os.environ | MPI_ENV,
+        text=True,
+        capture_output=True,
+        timeout=60,
     )
     if done.returncode:
         pytest.skip("cannot mount a small disk here")

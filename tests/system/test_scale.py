@@ -7,6 +7,7 @@ import pytest
 
 import logs
 import shapes
+from ranks import prepared
 from results import assert_same_bytes, read_json
 
 MIB = 1 << 20
@@ -20,7 +21,7 @@ def metrics(out):
 
 def assert_within(out, mebibytes):
     if "CASEMILL_SANITIZED" not in os.environ:
-        assert metrics(out)["peak_rss_bytes"] <= mebibytes * MIB + LIBRARIES
+        assert MIB < metrics(out)["peak_rss_bytes"] <= mebibytes * MIB + LIBRARIES
 
 
 def written(casemill, lines):
@@ -75,6 +76,10 @@ def test_extreme_tuning_changes_no_byte(casemill, tuning):
 def test_what_cannot_spill_is_refused(casemill, row, rows, saying):
     log = casemill.file("case,activity,resource\n" + "".join(map(row, range(rows))))
     casemill.refuses(log, "--no-time", "--memory", "16M", saying=[saying, "raise --memory"], ranks=2)
+
+
+def test_the_memory_of_the_starting_process_is_not_counted(casemill):
+    assert_within(casemill.mine(casemill.log_of({"ab": 1}), through=prepared("held = b'x' * 10**8")), 16)
 
 
 def test_buckets_move_away_from_a_large_case(casemill):
