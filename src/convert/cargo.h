@@ -3,8 +3,8 @@
  */
 #pragma once
 
-#include "read/further.h"
-#include "read/intake.h"
+#include "read/columns/further.h"
+#include "read/intake/intake.h"
 
 /* Set the first two members, and zero the rest. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "casemill/casemill.h"
 
-#include "jobs/checkpoint.h"
-#include "jobs/jobs.h"
+#include "jobs/checkpoint/checkpoint.h"
+#include "jobs/commands.h"
 #include "options/check.h"
 
 static bool (*const commands[CM_GENERATE + 1])(cm_job *job, cm_error *err) = {

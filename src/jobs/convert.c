@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "convert/export.h"
 
-#include "jobs/jobs.h"
-#include "jobs/selection.h"
+#include "jobs/commands.h"
+#include "jobs/load/selection.h"
 #include "write/output.h"
 
 /* While the cases are visited, the sort fills a quarter of this. It takes the rest once their records are

@@ -3,9 +3,9 @@
 
 #include "base/notify.h"
 #include "compare/matcher.h"
+#include "jobs/commands.h"
 #include "jobs/folder.h"
-#include "jobs/jobs.h"
-#include "jobs/mined.h"
+#include "jobs/load/mined.h"
 #include "report/change_section.h"
 #include "report/report.h"
 #include "write/change_files.h"

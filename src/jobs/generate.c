@@ -2,8 +2,8 @@
 #include "generate/generate.h"
 #include "generate/inflated.h"
 #include "generate/synthetic.h"
-#include "jobs/jobs.h"
-#include "jobs/log.h"
+#include "jobs/commands.h"
+#include "jobs/load/log.h"
 #include "write/output.h"
 
 static cm_process *read_original(cm_job *job, cm_error *err)

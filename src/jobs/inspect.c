@@ -3,13 +3,13 @@
 
 #include "base/json.h"
 #include "base/notify.h"
-#include "jobs/jobs.h"
-#include "jobs/log.h"
-#include "jobs/mine_line.h"
+#include "jobs/commands.h"
+#include "jobs/inspect/mine_line.h"
+#include "jobs/load/log.h"
 #include "log/time_format.h"
-#include "read/files.h"
-#include "read/preview.h"
-#include "read/probe.h"
+#include "read/files/files.h"
+#include "read/inspect/preview.h"
+#include "read/inspect/probe.h"
 #include "write/inspection.h"
 
 #define MOST_FILES 32

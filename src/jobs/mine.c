@@ -1,10 +1,10 @@
 /* casemill mine */
-#include "jobs/breakdown.h"
+#include "jobs/commands.h"
 #include "jobs/folder.h"
-#include "jobs/jobs.h"
-#include "jobs/mined.h"
-#include "jobs/models.h"
-#include "jobs/networks.h"
+#include "jobs/load/mined.h"
+#include "jobs/mine/breakdown.h"
+#include "jobs/mine/models.h"
+#include "jobs/mine/networks.h"
 #include "write/results.h"
 
 static bool write_results(cm_job *job, const cm_findings *findings, cm_network_tally *networks,

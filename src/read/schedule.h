@@ -1,10 +1,11 @@
 /* Which rank reads which bytes in a round. Every rank works out the whole schedule, and gets the same.
  *
- * Ranks take consecutive chunks, so that round by round and rank by rank is the order of the input. A file that
- * cannot be sliced stays with one rank until it ends, while the other ranks go on to the files after it. */
+ * Ranks take consecutive chunks, so that round by round and rank by rank is the order of the input. A file
+ * that cannot be sliced stays with one rank until it ends, while the other ranks go on to the files after it.
+ */
 #pragma once
 
-#include "read/files.h"
+#include "read/files/files.h"
 
 /* How far a file has been read. All files' together are what a checkpoint needs to know of the input. */
 typedef struct {
@@ -33,7 +34,8 @@ typedef struct {
 } cm_schedule;
 
 /* Release it with cm_schedule_free, also after a failure. */
-bool cm_schedule_init(cm_schedule *schedule, const cm_files *files, size_t ranks, uint64_t chunk, cm_error *err);
+bool cm_schedule_init(cm_schedule *schedule, const cm_files *files, size_t ranks, uint64_t chunk,
+                      cm_error *err);
 void cm_schedule_free(cm_schedule *schedule);
 
 /* Sets the next round's tasks from the progress. False if nothing is left. */

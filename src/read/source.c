@@ -1,9 +1,9 @@
 #include "read/source.h"
 
-#include "read/code_page.h"
-#include "read/columns.h"
+#include "read/columns/columns.h"
+#include "read/csv/code_page.h"
+#include "read/csv/exported.h"
 #include "read/event_store.h"
-#include "read/exported.h"
 
 static cm_source *open_csv(const cm_input *input, const cm_options *options, cm_error *err)
 {

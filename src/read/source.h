@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "read/header.h"
-#include "read/inputs.h"
+#include "read/columns/header.h"
+#include "read/files/inputs.h"
 #include "read/rows.h"
 
 typedef struct {

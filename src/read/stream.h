@@ -1,7 +1,7 @@
 /* A file's bytes, decompressed and recoded to UTF-8. Offsets count those bytes. */
 #pragma once
 
-#include "read/inputs.h"
+#include "read/files/inputs.h"
 
 typedef struct cm_stream cm_stream;
 

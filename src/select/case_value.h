@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cases/numbering.h"
-#include "read/intake.h"
+#include "read/intake/intake.h"
 
 /* Set the first two members, and zero the rest. */
 typedef struct {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cases/numbering.h"
-#include "read/intake.h"
+#include "read/intake/intake.h"
 #include "select/conditions.h"
 
 /* Zeroed but for the renamer, it passes all rows. */

@@ -5,7 +5,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "read/code_page.h"
+#include "read/csv/code_page.h"
 #include "read/stream.h"
 #include "read/stream/zstd.h"
 #include "reading.h"

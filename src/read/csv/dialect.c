@@ -1,5 +1,5 @@
+#include "read/csv/dialect.h"
 #include "log/exported.h"
-#include "read/csv_dialect.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "read/csv/sample.h"
-#include "read/signature.h"
+#include "read/files/signature.h"
 
 #define FIRST_SAMPLE (64 * CM_KIB)
 #define ENOUGH_RECORDS 8

@@ -1,9 +1,9 @@
 /* What the parts of the CSV source share: a window on the file, and the batch of rows that point into it. */
 #pragma once
 
+#include "read/csv/dialect.h"
 #include "read/csv/scan.h"
-#include "read/csv_dialect.h"
-#include "read/signature.h"
+#include "read/files/signature.h"
 #include "read/source.h"
 
 /* One record's fields. Those beyond the header's columns are only counted. */

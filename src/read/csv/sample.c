@@ -3,7 +3,7 @@
 #include <csv.h>
 #include <ctype.h>
 
-#include "read/column_names.h"
+#include "read/columns/column_names.h"
 
 /* Names are looked for in this many columns, which bounds the work on a huge line. */
 #define NAMED_COLUMNS 512

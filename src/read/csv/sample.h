@@ -1,7 +1,7 @@
 /* The outlines of a CSV file's first records, as libcsv reads them with one delimiter. */
 #pragma once
 
-#include "read/csv_dialect.h"
+#include "read/csv/dialect.h"
 
 #define CM_SAMPLE_RECORDS 128
 

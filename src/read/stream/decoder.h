@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "read/inputs.h"
+#include "read/files/inputs.h"
 
 #define CM_DECODER_BLOCK (128 * CM_KIB)
 

@@ -4,8 +4,8 @@
 
 #include "log/exported.h"
 #include "options/words.h"
-#include "read/column_names.h"
-#include "read/columns.h"
+#include "read/columns/column_names.h"
+#include "read/columns/columns.h"
 #include "read/xes/reader.h"
 
 #define TRACE_PREFIX "case:"

@@ -1,0 +1,10 @@
+/* The sizes that the user left to the job. They change no result. Both are the same on every rank. */
+#pragma once
+
+#include "jobs/job.h"
+#include "read/files/files.h"
+
+/* Input bytes per rank and round. */
+uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files);
+
+uint32_t cm_choose_buckets(const cm_job *job, const cm_files *files);
