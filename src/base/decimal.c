@@ -70,3 +70,14 @@ bool cm_decimal_rank(cm_text text, cm_sum *rank)
     *rank = negative ? zero - size : zero + size;
     return true;
 }
+
+bool cm_decimal_is_ambiguous(cm_text text)
+{
+    cm_text rest = cm_text_trim(text);
+    if (rest.length < 5 || rest.bytes[rest.length - 4] != ',')
+        return false;
+    take_sign(&rest);
+    cm_text whole = take_digits(&rest);
+    return whole.length >= 1 && whole.length <= 3 && whole.bytes[0] != '0' && take_any(&rest, ',', ',') &&
+           take_digits(&rest).length == 3;
+}

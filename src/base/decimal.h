@@ -7,3 +7,6 @@
 /* Reads 12, -3.5, 3,5 or 1e-3, with up to 26 digits before the point; digits past the 12th decimal are
  * dropped. *rank is unsigned, in the order of the numbers, and never the largest cm_sum. */
 bool cm_decimal_rank(cm_text text, cm_sum *rank);
+
+/* Whether a number is like 1,250, whose comma is read as a point but may have been meant to group digits. */
+bool cm_decimal_is_ambiguous(cm_text text);

@@ -8,6 +8,7 @@
 #include "jobs/load/log.h"
 #include "log/time_format.h"
 #include "read/files/files.h"
+#include "read/inspect/hints.h"
 #include "read/inspect/preview.h"
 #include "read/inspect/probe.h"
 #include "write/inspection.h"
@@ -26,7 +27,7 @@ typedef struct {
     size_t sampled_files;
     uint64_t sampled_size;
     cm_probe probe;
-    json_t *readings;
+    json_t *readings, *hints;
     cm_buffer guesses;
     bool guesses_differ; /* between files, so that no one line of options can spell them out */
     cm_error columns_problem;
@@ -63,6 +64,8 @@ static void list_reading(inspector *in, cm_source *source, const cm_layout *layo
         cm_error_set(err, CM_FAILED, "out of memory");
     else if (!is_listed(in->readings, reading))
         json_array_append(in->readings, reading);
+    if (json_array_size(in->hints) == 0)
+        cm_hint_at_unused_columns(layout, json_object_get(reading, "first_rows"), in->hints);
     json_decref(reading);
 }
 
@@ -111,22 +114,10 @@ static void add_problem(json_t *problems, const cm_error *problem, const char *a
         json_array_append_new(problems, message_json(&whole));
 }
 
-/* What would not stop a run, but may well make its result wrong. */
 static json_t *hints_json(const inspector *in)
 {
-    const json_t *readings = in->readings;
-    json_t *hints = json_array();
-    for (size_t i = 0; i < json_array_size(readings); i++) {
-        const json_t *name = cm_preview_unused_lifecycle(json_array_get(readings, i));
-        if (name && json_array_size(hints) == 0)
-            json_array_append_new(
-                hints,
-                json_sprintf("column %s seems to hold lifecycle transitions; if it does, name it with "
-                             "--lifecycle-column",
-                             cm_show((cm_text){json_string_value(name), json_string_length(name)}).text));
-    }
-    add_problem(hints, &in->probe.rounded_id,
-                " is a case id that a spreadsheet may have rounded, which merges cases");
+    json_t *hints = json_copy(in->hints);
+    add_problem(hints, &in->probe.rounded_id, CM_ROUNDED_ID_HINT);
     return hints;
 }
 
@@ -232,13 +223,15 @@ bool cm_job_inspect(cm_job *job, cm_error *err)
 {
     cm_files files;
     cm_zone *zone = NULL;
-    inspector in = {.options = job->options, .files = &files, .readings = json_array()};
+    inspector in = {
+        .options = job->options, .files = &files, .readings = json_array(), .hints = json_array()};
     if (cm_files_find(&job->team, &job->options->inputs, job->options, &files, err) && job->team.rank == 0) {
         in.rules = cm_time_rules_of(job->options, &zone, err);
         if (look_into_files(&in, err))
             tell(&in, &job->observer, err);
     }
     json_decref(in.readings);
+    json_decref(in.hints);
     cm_buffer_free(&in.guesses);
     cm_zone_free(zone);
     cm_files_free(&files);

@@ -54,6 +54,9 @@ static bool add_condition(cm_clauses *clauses, const char *option, const char *w
         return false;
     if (c.comparison <= CM_NONE_OF)
         return cm_dictionary_add(&clause->values, c.value, err) != CM_NO_ID;
+    if (cm_decimal_is_ambiguous(c.value))
+        return cm_fail_usage(err, "%s %s is ambiguous; leave the comma out, or write a point for it", option,
+                             cm_show(cm_text_of(written)).text);
     return cm_decimal_rank(c.value, &clause->number) ||
            cm_fail_usage(err,
                          "%s %s compares with %s, which is not a number; texts take = and !=, and times "
@@ -114,6 +117,8 @@ static bool compares(cm_clause *clause, cm_text cell, cm_error *err)
         take_sample(clause, cell, err);
         return false;
     }
+    if (cm_decimal_is_ambiguous(cell))
+        take_sample(clause, cell, err);
     if (number == clause->number)
         return clause->comparison == CM_AT_MOST || clause->comparison == CM_AT_LEAST;
     return (number < clause->number) == (clause->comparison <= CM_AT_MOST);

@@ -18,7 +18,7 @@ typedef struct {
     /* What this rank has met, to tell the user of a likely slip. */
     int64_t *seen; /* by the id in `values` */
     size_t unseen;
-    cm_dictionary samples; /* other cells while a value is unseen; or cells that are not numbers */
+    cm_dictionary samples; /* other cells while a value is unseen; or cells that are no plain numbers */
 } cm_clause;
 
 /* Zeroed is empty. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/decimal.h"
 #include "base/notify.h"
 #include "exchange/collect.h"
 #include "options/words.h"
@@ -126,13 +127,31 @@ cm_annotator cm_row_filter_annotator(cm_row_filter *filter)
     return (cm_annotator){filter, enter, describe};
 }
 
+/* Tells of the first cell that is no number, and of the first that could be another. */
+static void tell_of_numbers(const cm_clause *clause, const cm_numbering *samples, const cm_observer *observer)
+{
+    cm_shown column = cm_show(cm_text_of(clause->column)),
+             test = cm_show(cm_text_of(clause->written.items[0]));
+    bool told[2] = {false, false};
+    for (const cm_text *cell = samples->names; cell < samples->names + samples->count; cell++) {
+        bool ambiguous = cm_decimal_is_ambiguous(*cell);
+        if (!told[ambiguous] && ambiguous)
+            cm_notify(observer,
+                      "warning: %s %s takes the comma in %s for a decimal point; if it marks thousands, "
+                      "export column %s without it",
+                      clause->option, test.text, cm_show(*cell).text, column.text);
+        else if (!told[ambiguous])
+            cm_notify(observer, "%s %s is false where column %s holds no number, such as %s", clause->option,
+                      test.text, column.text, cm_show(*cell).text);
+        told[ambiguous] = true;
+    }
+}
+
 static void tell_slips(const cm_clause *clause, const cm_numbering *samples, const cm_observer *observer)
 {
     cm_shown column = cm_show(cm_text_of(clause->column));
-    if (clause->comparison > CM_NONE_OF && samples->count)
-        cm_notify(observer, "%s %s is false where column %s holds no number, such as %s", clause->option,
-                  cm_show(cm_text_of(clause->written.items[0])).text, column.text,
-                  cm_show(samples->names[0]).text);
+    if (clause->comparison > CM_NONE_OF)
+        tell_of_numbers(clause, samples, observer);
     for (size_t id = 0, told = 0; id < clause->values.count && told < MOST_NOTICES; id++) {
         cm_text value = cm_dictionary_text(&clause->values, id);
         if (clause->seen[id])

@@ -129,6 +129,45 @@ def test_activities_that_look_alike_stay_apart_with_a_warning(casemill, twin):
     assert ("differ only in letter case or blanks" in run.stderr) == (twin != "Pay bills")
 
 
+DOUBTFUL = {
+    '"Hour" seems to hold the time of day': ("Date,Hour\n1,b,2024-01-20,11:00", "--time Date --time Hour"),
+    '"UTIME" seems to hold the time of day': ("Date,UTIME\n1,b,20240120,110000", "--time Date --time UTIME"),
+    '"End" seems to hold the end': ("Start Time,End\n1,b,2024-01-20,2024-01-21", "--end-time End"),
+    '"Phase" seems to hold lifecycle': ("Date,Phase\n1,b,2024-01-20,start", "--lifecycle-column Phase"),
+    '"4.5E+11" is a case id that': ("Date,Key\n4.5E+11,b,2024-01-20,123456", "--case Key"),
+    '"end" is neither': ("Date,lifecycle\n1,b,2024-01-20,start\n1,b,2024-01-21,end", "--lifecycle all"),
+}
+
+
+@pytest.mark.parametrize("warning", DOUBTFUL)
+def test_a_likely_misreading_draws_a_warning_until_an_option_settles_it(casemill, warning):
+    text, remedy = DOUBTFUL[warning]
+    log = casemill.file("case,activity," + text)
+    assert warning in casemill.run("mine", log, "-o", casemill.path()).stderr
+    assert "warning" not in casemill.run("mine", log, *remedy.split(), "-o", casemill.path()).stderr
+
+
+def test_a_copy_beside_its_original_draws_a_warning(casemill):
+    log = casemill.file(logs.HEADER + ROW)
+    log.with_suffix(".csv.gz").write_bytes(gzip.compress(log.read_bytes()))
+    assert "counts twice" in casemill.run("mine", casemill.folder, "-o", "out").stderr
+
+
+def test_a_comma_that_may_mark_thousands_is_not_read_quietly(casemill):
+    log = casemill.file('case,activity,date,sum\n1,a,2024-01-20,"1,250"\n2,a,2024-01-20,900\n')
+    assert 'comma in "1,250"' in casemill.run("mine", log, "--where", "sum>500", "-o", "out").stderr
+    casemill.refuses(log, "--where", "sum>1,000", saying=["ambiguous"], status=2)
+
+
+def test_lines_that_are_no_rows_are_told_apart(casemill):
+    pasted = casemill.file(
+        "case,activity,resource,date\n1,a,r,2024-01-20\ncase,resource,activity,date\n1,r,b,2024-01-21"
+    )
+    casemill.refuses(pasted, "--on-error", "skip", saying=["line 3", "second header"])
+    casemill.refuses(casemill.file(logs.HEADER + ROW + "\n(1 rows affected)\n"), saying=["line 4", "footer"])
+    casemill.refuses(casemill.file(ROW * 2), "--case", "1", "--activity", "2", "--no-time", saying=["--no-header"])
+
+
 def test_bad_rows_of_many_files_are_listed_in_order(casemill):
     first = casemill.file(gzip.compress((logs.HEADER + ROW * 900 + "c,a,never,r\n").encode()), "log.csv.gz")
     second = casemill.file("Title\r\r" + logs.HEADER + ',a,2024-01-20,"r\r\ns"\nc,a\n')

@@ -9,6 +9,7 @@
 #include "jobs/checkpoint/checkpoint.h"
 #include "jobs/load/reading.h"
 #include "jobs/load/stored.h"
+#include "log/transition.h"
 #include "options/settings.h"
 
 const char *const cm_lifecycle_names[] = {"auto", "all", "complete", "pair"};
@@ -54,6 +55,36 @@ static cm_lifecycle choose_lifecycle(const cm_log *log)
     return pair ? CM_LIFECYCLE_PAIR : CM_LIFECYCLE_ALL;
 }
 
+static bool is_standard_transition(cm_text name)
+{
+    static const char *const others[] = {"schedule",  "assign",   "reassign", "suspend",
+                                         "resume",    "withdraw", "autoskip", "manualskip",
+                                         "ate_abort", "pi_abort", "unknown"};
+    for (size_t i = 0; i < CM_COUNT_OF(others); i++)
+        if (cm_text_equal_folded(cm_text_trim(name), cm_text_of(others[i])))
+            return true;
+    return cm_transition_kind_of(name) != CM_KIND_OTHER;
+}
+
+/* "end" or "completed" is likely meant as a completion. Names the least, which is the same at any rank count.
+ */
+static void warn_of_strange_transitions(const cm_log *log)
+{
+    const cm_dictionary *transitions = &log->names[CM_TRANSITIONS].dictionary;
+    cm_text strange = {0};
+    for (size_t id = 0; id < transitions->count; id++) {
+        cm_text name = cm_dictionary_text(transitions, id);
+        if (!is_standard_transition(name) && (!strange.length || cm_text_compare(name, strange) < 0))
+            strange = name;
+    }
+    if (strange.length && log->job->options->lifecycle != CM_LIFECYCLE_ALL)
+        cm_notify(&log->job->observer,
+                  "warning: the transition %s is neither \"start\" nor \"complete\", so %s",
+                  cm_show(strange).text,
+                  log->case_rules.lifecycle == CM_LIFECYCLE_ALL ? "its rows are not paired"
+                                                                : "its rows are left out");
+}
+
 static bool prepare_cases(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
 {
     const cm_observer *observer = &log->job->observer;
@@ -61,6 +92,7 @@ static bool prepare_cases(cm_log *log, const cm_log_wishes *wishes, cm_error *er
     cm_vocabulary_add_transitions(vocabulary, &log->names[CM_TRANSITIONS].dictionary);
     log->case_rules.vocabulary = vocabulary;
     log->case_rules.lifecycle = choose_lifecycle(log);
+    warn_of_strange_transitions(log);
     log->case_rules.dedupe = log->job->options->dedupe;
     log->case_rules.sink_wants_details = wishes->positions || wishes->annotator_count;
     return cm_numbering_init(&vocabulary->activities, &log->names[CM_ACTIVITIES].dictionary, wishes->renamer,

@@ -124,7 +124,7 @@ cm_name_reading cm_name_read(cm_text name)
 bool cm_names_are_date_and_time(const cm_name_reading *date, const cm_name_reading *time)
 {
     if (lists(" date datum ", date->plain, strlen(date->plain)))
-        return lists(" time timeofday uhrzeit ", time->plain, strlen(time->plain));
+        return lists(" time timeofday uhrzeit zeit ", time->plain, strlen(time->plain));
     /* In a database, event_time is a whole timestamp; in a sheet, "Event Time" is a time of day. */
     if (strcmp(time->plain, "eventtime") == 0 && !time->has_blank)
         return false;

@@ -326,14 +326,19 @@ static void require(const resolver *r, cm_role role, cm_error *err)
 /* With columns given by position, a file that has no header would lose its first event unnoticed. */
 static bool check_header_is_no_event(const resolver *r, cm_error *err)
 {
-    if (!has(r, CM_ROLE_TIME))
-        return true;
-    cm_text name = cm_header_name(r->header, r->columns->roles[CM_ROLE_TIME].columns[0]);
-    return !looks_like_a_time(name) || cm_name_read(name).match ||
-           cm_fail(
-               err,
-               "%s: the header of the time column is itself a time, %s; add --no-header if the file has none",
-               r->path, cm_show(name).text);
+    const cm_words *ids = &r->options->case_columns;
+    bool suspect_all =
+        !has(r, CM_ROLE_TIME) && ids->count && !ids->items[0][strspn(ids->items[0], "0123456789")];
+    for (size_t column = 0; column < r->header->count; column++) {
+        cm_text name = cm_header_name(r->header, column);
+        if ((suspect_all || cm_columns_play(r->columns, CM_ROLE_TIME, column)) && looks_like_a_time(name) &&
+            !cm_name_read(name).match)
+            return cm_fail(
+                err,
+                "%s: the header of column %zu is itself a time, %s; add --no-header if the file has none",
+                r->path, column + 1, cm_show(name).text);
+    }
+    return true;
 }
 
 bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_options *options,

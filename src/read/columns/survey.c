@@ -8,6 +8,7 @@
 #include "base/varint.h"
 #include "exchange/collect.h"
 #include "read/columns/further.h"
+#include "read/inspect/hints.h"
 
 #define MOST_NOTICES 8
 
@@ -116,6 +117,42 @@ static void add_readings(cm_survey *survey, const cm_files *files, const cm_buff
     cm_dictionary_free(&seen);
 }
 
+static cm_text without_endings(const char *path)
+{
+    static const char *const endings[] = {".gz", ".zst", ".csv", ".xes", ".h5"};
+    cm_text stem = cm_text_of(path);
+    for (size_t i = 0; i < CM_COUNT_OF(endings); i++) {
+        size_t length = strlen(endings[i]);
+        if (stem.length > length && memcmp(path + stem.length - length, endings[i], length) == 0)
+            stem.length -= length;
+    }
+    return stem;
+}
+
+/* A folder or a pattern easily takes in a packed or converted copy beside its original. */
+static void warn_of_copies(const cm_words *paths, const cm_observer *observer, cm_error *err)
+{
+    cm_dictionary stems = {0};
+    for (size_t file = 0, first; file < paths->count && stems.count == file && cm_ok(err); file++)
+        if ((first = cm_dictionary_add(&stems, without_endings(paths->items[file]), err)) < file)
+            cm_notify(observer, "warning: both %s and %s are read; if they are the same log, it counts twice",
+                      paths->items[first], paths->items[file]);
+    cm_dictionary_free(&stems);
+}
+
+/* Other formats have keys that say what they hold. */
+static void warn_of_first_file(const cm_files *files, const cm_options *options, const cm_observer *observer,
+                               cm_error *err)
+{
+    cm_input input = cm_files_input(files, 0);
+    cm_source *source =
+        input.facts.format == CM_FORMAT_CSV ? cm_source_open(&input, options, NULL, err) : NULL;
+    cm_layout layout;
+    if (source && source->header.count && cm_layout_find(source, options, &layout, err))
+        cm_warn_of_first_rows(source, &layout, observer, err);
+    cm_source_close(source);
+}
+
 bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_options *options,
                      const cm_words *wanted, const cm_observer *observer, cm_survey *survey, cm_error *err)
 {
@@ -129,6 +166,10 @@ bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_option
     if (list.length == 0)
         cm_error_set(err, CM_FAILED, "%s%s is empty", files->paths.count > 1 ? "every file from " : "",
                      files->paths.count ? files->paths.items[0] : "the input");
+    if (cm_ok(err) && observer->notice) {
+        warn_of_copies(&files->paths, observer, err);
+        warn_of_first_file(files, options, observer, err);
+    }
     cm_buffer_free(&list);
     return cm_team_agree(team, err);
 }

@@ -1,7 +1,6 @@
 #include "read/inspect/preview.h"
 
 #include "base/json.h"
-#include "log/transition.h"
 
 #define FIRST_ROWS 5
 /* Later columns are listed without values: a batch takes 4 KiB for each column in use. */
@@ -32,7 +31,7 @@ static bool take_rows(void *first_rows, cm_rows *rows, cm_error *stop)
     return json_array_size(first_rows) < FIRST_ROWS || cm_fail(stop, "enough");
 }
 
-static json_t *read_first_rows(cm_source *source, cm_error *err)
+json_t *cm_preview_rows(cm_source *source, cm_error *err)
 {
     json_t *first_rows = json_array();
     cm_rows *rows = cm_rows_new(source->header.count, err);
@@ -52,32 +51,5 @@ json_t *cm_preview(cm_source *source, const cm_layout *layout, cm_error *err)
     for (size_t column = 0; column < source->header.count; column++)
         json_array_append_new(columns, describe_column(layout, column));
     return json_pack("{ss so so}", "format", source->dialect, "columns", columns, "first_rows",
-                     read_first_rows(source, err));
-}
-
-static bool holds_transitions(const json_t *first_rows, size_t column)
-{
-    size_t starts = 0;
-    for (size_t row = 0; row < json_array_size(first_rows); row++) {
-        const char *cell = json_string_value(json_array_get(json_array_get(first_rows, row), column));
-        cm_transition_kind kind = cell ? cm_transition_kind_of(cm_text_of(cell)) : CM_KIND_OTHER;
-        if (kind == CM_KIND_OTHER)
-            return false;
-        starts += kind == CM_KIND_START;
-    }
-    return starts > 0;
-}
-
-const json_t *cm_preview_unused_lifecycle(const json_t *preview)
-{
-    const json_t *columns = json_object_get(preview, "columns"), *found = NULL;
-    for (size_t i = 0; i < json_array_size(columns); i++) {
-        const json_t *column = json_array_get(columns, i);
-        const char *role = json_string_value(json_array_get(json_object_get(column, "roles"), 0));
-        if (role && strcmp(role, cm_role_option(CM_ROLE_LIFECYCLE)) == 0)
-            return NULL;
-        if (!role && holds_transitions(json_object_get(preview, "first_rows"), i))
-            found = json_object_get(column, "name");
-    }
-    return found;
+                     cm_preview_rows(source, err));
 }

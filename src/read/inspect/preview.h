@@ -9,6 +9,5 @@
  * and `first_rows`. The layout may lack roles. A fault in the rows just ends them. */
 json_t *cm_preview(cm_source *source, const cm_layout *layout, cm_error *err);
 
-/* The name of a column that plays no part but has "start" and its kin in all first rows, unless another holds
- * the transitions. Borrowed, or NULL. */
-const json_t *cm_preview_unused_lifecycle(const json_t *preview);
+/* The `first_rows` alone: a new array of arrays of texts. */
+json_t *cm_preview_rows(cm_source *source, cm_error *err);

@@ -1,9 +1,9 @@
 #include "read/inspect/probe.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 #include "log/record.h"
+#include "read/inspect/hints.h"
 #include "read/intake/screen.h"
 
 #define SPOTS 16
@@ -44,13 +44,6 @@ static void count_good_row(prober *p, size_t row, bool time_is_sure)
     probe->timed = true;
 }
 
-/* Such as 4.5E+11, which a spreadsheet makes of many different long numbers. */
-static bool looks_rounded(cm_text id)
-{
-    return id.length >= 7 && isdigit((unsigned char)id.bytes[0]) &&
-           (id.bytes[1] == '.' || id.bytes[1] == ',') && memcmp(id.bytes + id.length - 4, "E+", 2) == 0;
-}
-
 static void judge_row(prober *p, size_t row)
 {
     cm_probe *probe = p->probe;
@@ -60,12 +53,12 @@ static void judge_row(prober *p, size_t row)
                                     [CM_ROW_SHOWS_MONTH_FIRST] = &probe->month_first,
                                     [CM_ROW_BAD] = &probe->bad_row,
                                     [CM_ROW_OTHER_ORDER] = &probe->bad_row,
-                                    [CM_ROW_NOT_UTF8] = &probe->fault};
+                                    [CM_ROW_FATAL] = &probe->fault};
     cm_error reason;
     cm_row_verdict verdict = cm_screen_row(&p->fields, p->rows, row, p->rules, &reason);
     if (first_with[verdict])
         note(p, first_with[verdict], row, reason.message);
-    if (looks_rounded(p->fields.cases[row]))
+    if (cm_id_looks_rounded(p->fields.cases[row]))
         note(p, &probe->rounded_id, row, cm_show(p->fields.cases[row]).text);
     if (verdict < CM_ROW_BAD)
         count_good_row(p, row, verdict != CM_ROW_EITHER_ORDER);

@@ -76,7 +76,7 @@ static bool tolerate(const cm_intake_plan *plan, cm_row_verdict verdict, const c
     if (verdict == CM_ROW_SHOWS_DAY_FIRST || verdict == CM_ROW_SHOWS_MONTH_FIRST)
         cm_error_set(err, verdict == CM_ROW_SHOWS_DAY_FIRST ? CM_FOUND_DAY_FIRST : CM_FOUND_MONTH_FIRST, "%s",
                      reason);
-    else if (verdict == CM_ROW_NOT_UTF8)
+    else if (verdict == CM_ROW_FATAL)
         cm_error_set(err, CM_FAILED, "%s", reason);
     else if (verdict == CM_ROW_OTHER_ORDER && plan->evidence)
         cm_error_set(

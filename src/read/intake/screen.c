@@ -1,9 +1,12 @@
 #include "read/intake/screen.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 #include "base/decimal.h"
 #include "base/padded.h"
+
+#define MOST_NAMES_COMPARED 256 /* which bounds the work on a bad row */
 
 typedef struct {
     const cm_fields *fields;
@@ -54,10 +57,12 @@ bool cm_screen_shape(const cm_header *header, size_t own_count, const cm_rows *r
     const uint32_t *missing = rows->used;
     while (*missing < width)
         missing++;
-    return cm_fail(
-        reason,
-        "the row ends after %u of %zu fields, before column %s; a value that holds a line end needs quotes",
-        width, own_count, cm_show(cm_header_name(header, *missing)).text);
+    return cm_fail(reason, "the row ends after %u of %zu fields, before column %s; %s", width, own_count,
+                   cm_show(cm_header_name(header, *missing)).text,
+                   width == 1
+                       ? "it may be a footer or a note, have another delimiter, or be the rest of a value "
+                         "that holds a line end and needs quotes"
+                       : "a value that holds a line end needs quotes");
 }
 
 static bool is_filled(const suspect *s, cm_role role, cm_text value)
@@ -79,6 +84,40 @@ static bool has_order_number(const suspect *s)
     explain(s, "column %s holds %s, but --order needs a number",
             cm_show(cm_layout_name(s->layout, CM_ROLE_ORDER, 0)).text, cm_show(cell).text);
     return false;
+}
+
+static bool is_name_of(const cm_header *header, size_t column, cm_text cell)
+{
+    return cm_text_equal_folded(cell, cm_text_trim(cm_header_name(header, column)));
+}
+
+/* Without a header, the columns' names are numbers, which any cell may be. */
+static bool is_column_name(const cm_header *header, cm_text cell)
+{
+    bool is_word = cell.length && !isdigit((unsigned char)cell.bytes[0]);
+    for (size_t column = 0; is_word && column < CM_MIN(header->count, MOST_NAMES_COMPARED); column++)
+        if (is_name_of(header, column, cell))
+            return true;
+    return false;
+}
+
+/* Where files have been pasted together, the rows after a header in another order would be misread. */
+static bool is_no_other_header(const suspect *s)
+{
+    const cm_header *header = &s->layout->source->header;
+    size_t own = cm_rows_used_below(s->rows, header->count), names = 0, moved = 0, others = 0;
+    for (const uint32_t *column = s->rows->used; column < s->rows->used + own && others < 2; column++) {
+        cm_text cell = s->rows->columns[*column][s->row];
+        bool is_name = is_column_name(header, cell);
+        names += is_name;
+        moved += is_name && !is_name_of(header, *column, cell);
+        others += !is_name;
+    }
+    if (names < 2 || others >= 2 || !moved)
+        return true;
+    cm_error_clear(s->reason);
+    return cm_fail(s->reason, "this looks like a second header, with its columns in other places; split the "
+                              "file here, and give both parts");
 }
 
 static cm_row_verdict verdict_of_time(cm_time_verdict verdict)
@@ -137,10 +176,10 @@ cm_row_verdict cm_screen_row(const cm_fields *fields, const cm_rows *rows, size_
     const suspect s = {fields, fields->layout, rows, row, rules, reason};
     cm_error_clear(reason);
     if (!is_utf8(&s))
-        return CM_ROW_NOT_UTF8;
-    if (!cm_screen_shape(s.layout->header, s.layout->source->header.count, rows, row, reason) ||
-        !is_filled(&s, CM_ROLE_CASE, fields->cases[row]) ||
-        !is_filled(&s, CM_ROLE_ACTIVITY, fields->activities[row]) || !has_order_number(&s))
-        return CM_ROW_BAD;
-    return judge_times(&s);
+        return CM_ROW_FATAL;
+    bool sound = cm_screen_shape(s.layout->header, s.layout->source->header.count, rows, row, reason) &&
+                 is_filled(&s, CM_ROLE_CASE, fields->cases[row]) &&
+                 is_filled(&s, CM_ROLE_ACTIVITY, fields->activities[row]) && has_order_number(&s);
+    cm_row_verdict verdict = sound ? judge_times(&s) : CM_ROW_BAD;
+    return verdict != CM_ROW_BAD || is_no_other_header(&s) ? verdict : CM_ROW_FATAL;
 }

@@ -10,7 +10,7 @@ typedef enum {
     CM_ROW_SHOWS_MONTH_FIRST,
     CM_ROW_BAD,         /* --on-error skip may leave it out */
     CM_ROW_OTHER_ORDER, /* its date contradicts the order in effect */
-    CM_ROW_NOT_UTF8,
+    CM_ROW_FATAL,       /* other rows would be misread too */
 } cm_row_verdict;
 
 /* These fail with a reason as below for a cell that is not UTF-8, and for a row that is not whole. The file
