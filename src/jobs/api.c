@@ -2,6 +2,7 @@
 
 #include "jobs/checkpoint/checkpoint.h"
 #include "jobs/commands.h"
+#include "log/time_parse.h"
 #include "options/check.h"
 
 static bool (*const commands[CM_GENERATE + 1])(cm_job *job, cm_error *err) = {
@@ -13,7 +14,8 @@ cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_obse
 {
     static const cm_observer deaf = {0};
     cm_error_clear(err);
-    if (!cm_options_check(options, err))
+    if (!cm_options_check(options, err) ||
+        (options->time_format && !cm_time_format_check(options->time_format, err)))
         return err->status;
     cm_job job;
     if (cm_job_open(&job, communicator, options, observer ? observer : &deaf, err) &&

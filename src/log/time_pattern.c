@@ -190,9 +190,8 @@ static const char *fault_of(const char *format)
 {
     static const char *const alike[] = {"Yy", "mbBhj", "dej", "HkIl", "M", "S", "f", "pP", "zZ"};
     if (count_directives(format, DIRECTIVES) < count_directives(format, NULL))
-        return "has a directive that is not among %Y %y %m %b %B %d %e %j %H %k %I %l %M %S %f %p %z %Z %a "
-               "%A "
-               "%u %w %s %F %T %R %D %r %n %t %%";
+        return "has a directive that is not among %Y %y %m %b %B %d %e %j %H %k %I %l %M %S %f %p %z %Z "
+               "%a %A %u %w %s %F %T %R %D %r %n %t %%";
     if (count_directives(format, "YymbBhdejHkIlMSs") == 0)
         return "has no directive for a date or a time; write it like \"%d/%m/%Y %H:%M:%S\", or give unix, "
                "unix-ms or unix-us";

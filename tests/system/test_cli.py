@@ -91,6 +91,9 @@ def test_ranks_speak_once(casemill):
         (MINE + "--no-time --since 2024-01-01", "--since needs times"),
         (MINE + "--min-duration 2d --max-duration 1d", "no case could be kept"),
         (MINE + "--long-distance 0.9", "--miner heuristics"),
+        (MINE + "--time-format %F_%H:%m", "%m is the month and %M the minute"),
+        (MINE + "--time-format %F_%I:%M", "%I without %p"),
+        ("inspect log.csv --time-format yyyy-MM-dd", "has no directive"),
     ],
 )
 def test_wrong_usage(casemill, line, saying):
