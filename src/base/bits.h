@@ -49,6 +49,12 @@ static inline void cm_store64(void *to, uint64_t value)
     memcpy(to, &value, sizeof value);
 }
 
+/* For qsort on uint32_t. */
+static inline int cm_compare_ids(const void *a, const void *b)
+{
+    return CM_COMPARE(cm_load32(a), cm_load32(b));
+}
+
 /* The place need not exist. */
 CM_INLINE void cm_prefetch_at(const void *base, size_t offset)
 {

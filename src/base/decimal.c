@@ -1,37 +1,21 @@
 #include "base/decimal.h"
 
-enum { DECIMALS = 12, MAX_DIGITS = 38, MAX_EXPONENT_DIGITS = 3 };
+#include "base/take.h"
 
-static bool take_any(cm_text *rest, char one, char other)
-{
-    if (!rest->length || (rest->bytes[0] != one && rest->bytes[0] != other))
-        return false;
-    *rest = (cm_text){rest->bytes + 1, rest->length - 1};
-    return true;
-}
+enum { DECIMALS = 12, MAX_DIGITS = 38, MAX_EXPONENT_DIGITS = 3 };
 
 /* Returns whether it is a minus. */
 static bool take_sign(cm_text *rest)
 {
-    return take_any(rest, '+', '-') && rest->bytes[-1] == '-';
-}
-
-static cm_text take_digits(cm_text *rest)
-{
-    cm_text digits = {rest->bytes, 0};
-    while (digits.length < rest->length && rest->bytes[digits.length] >= '0' &&
-           rest->bytes[digits.length] <= '9')
-        digits.length++;
-    *rest = (cm_text){rest->bytes + digits.length, rest->length - digits.length};
-    return digits;
+    return cm_take_either(rest, '+', '-') && rest->bytes[-1] == '-';
 }
 
 static bool take_exponent(cm_text *rest, int64_t *exponent)
 {
-    if (!take_any(rest, 'e', 'E'))
+    if (!cm_take_either(rest, 'e', 'E'))
         return true;
     bool negative = take_sign(rest);
-    cm_text digits = take_digits(rest);
+    cm_text digits = cm_take_digits(rest);
     if (digits.length == 0 || digits.length > MAX_EXPONENT_DIGITS)
         return false;
     for (size_t i = 0; i < digits.length; i++)
@@ -59,9 +43,9 @@ bool cm_decimal_rank(cm_text text, cm_sum *rank)
 {
     cm_text rest = cm_text_trim(text), fraction = {0};
     bool negative = take_sign(&rest);
-    cm_text whole = take_digits(&rest);
-    if (take_any(&rest, '.', ','))
-        fraction = take_digits(&rest);
+    cm_text whole = cm_take_digits(&rest);
+    if (cm_take_either(&rest, '.', ','))
+        fraction = cm_take_digits(&rest);
     int64_t exponent = 0;
     cm_sum size = 0, zero = (cm_sum)1 << 127;
     if (whole.length + fraction.length == 0 || !take_exponent(&rest, &exponent) || rest.length ||
@@ -77,7 +61,7 @@ bool cm_decimal_is_ambiguous(cm_text text)
     if (rest.length < 5 || rest.bytes[rest.length - 4] != ',')
         return false;
     take_sign(&rest);
-    cm_text whole = take_digits(&rest);
-    return whole.length >= 1 && whole.length <= 3 && whole.bytes[0] != '0' && take_any(&rest, ',', ',') &&
-           take_digits(&rest).length == 3;
+    cm_text whole = cm_take_digits(&rest);
+    return whole.length >= 1 && whole.length <= 3 && whole.bytes[0] != '0' &&
+           cm_take_either(&rest, ',', ',') && cm_take_digits(&rest).length == 3;
 }

@@ -97,23 +97,6 @@ void cm_dictionary_clear(cm_dictionary *dictionary)
     dictionary->count = dictionary->bytes.length = 0;
 }
 
-static int by_text(const void *a, const void *b, void *dictionary)
-{
-    return cm_text_compare(cm_dictionary_text(dictionary, cm_load32(a)),
-                           cm_dictionary_text(dictionary, cm_load32(b)));
-}
-
-uint32_t *cm_dictionary_sorted_ids(const cm_dictionary *dictionary, cm_error *err)
-{
-    uint32_t *ids = cm_allocate(dictionary->count, sizeof *ids, err);
-    if (!ids)
-        return NULL;
-    for (size_t id = 0; id < dictionary->count; id++)
-        ids[id] = (uint32_t)id;
-    qsort_r(ids, dictionary->count, sizeof *ids, by_text, (void *)dictionary);
-    return ids;
-}
-
 size_t cm_dictionary_size(const cm_dictionary *dictionary)
 {
     return dictionary->bytes.capacity + dictionary->capacity * sizeof *dictionary->ends +

@@ -61,9 +61,6 @@ void cm_dictionary_truncate(cm_dictionary *dictionary, size_t count);
 /* Forgets all entries, and keeps their memory for the next. */
 void cm_dictionary_clear(cm_dictionary *dictionary);
 
-/* The ids in bytewise order of their texts. Release the array with free(). */
-uint32_t *cm_dictionary_sorted_ids(const cm_dictionary *dictionary, cm_error *err);
-
 /* Bytes of memory held. */
 size_t cm_dictionary_size(const cm_dictionary *dictionary);
 

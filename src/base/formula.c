@@ -1,33 +1,19 @@
 #include "base/formula.h"
 
-static size_t skip_digits(cm_text text, size_t *at)
-{
-    size_t begin = *at;
-    while (*at < text.length && text.bytes[*at] >= '0' && text.bytes[*at] <= '9')
-        ++*at;
-    return *at - begin;
-}
-
-static bool skip_either(cm_text text, size_t *at, char one, char other)
-{
-    bool found = *at < text.length && (text.bytes[*at] == one || text.bytes[*at] == other);
-    *at += found;
-    return found;
-}
+#include "base/take.h"
 
 static bool is_plain_number(cm_text text)
 {
-    size_t at = 0;
-    skip_either(text, &at, '+', '-');
-    size_t digits = skip_digits(text, &at);
-    if (skip_either(text, &at, '.', '.'))
-        digits += skip_digits(text, &at);
-    if (skip_either(text, &at, 'e', 'E')) {
-        skip_either(text, &at, '+', '-');
-        if (!skip_digits(text, &at))
+    cm_take_either(&text, '+', '-');
+    size_t digits = cm_take_digits(&text).length;
+    if (cm_take_either(&text, '.', '.'))
+        digits += cm_take_digits(&text).length;
+    if (cm_take_either(&text, 'e', 'E')) {
+        cm_take_either(&text, '+', '-');
+        if (!cm_take_digits(&text).length)
             return false;
     }
-    return digits && at == text.length;
+    return digits && text.length == 0;
 }
 
 bool cm_is_formula(cm_text text)
@@ -43,6 +29,6 @@ bool cm_is_formula(cm_text text)
 bool cm_is_formula_behind_guards(cm_text text)
 {
     while (text.length && text.bytes[0] == '\'')
-        text = (cm_text){text.bytes + 1, text.length - 1};
+        text = cm_text_after(text, 1);
     return cm_is_formula(text);
 }

@@ -14,5 +14,5 @@ bool cm_is_formula_behind_guards(cm_text text);
 static inline cm_text cm_without_guard(cm_text text)
 {
     bool guarded = text.length && text.bytes[0] == '\'' && cm_is_formula_behind_guards(text);
-    return guarded ? (cm_text){text.bytes + 1, text.length - 1} : text;
+    return guarded ? cm_text_after(text, 1) : text;
 }

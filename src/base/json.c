@@ -14,6 +14,11 @@ json_t *cm_json_text(cm_text text)
     return string;
 }
 
+json_t *cm_json_string(const char *string)
+{
+    return string ? cm_json_text(cm_text_of(string)) : json_null();
+}
+
 json_t *cm_json_fraction(double value)
 {
     return isnan(value) ? json_null() : json_real(round(value * 1e6) / 1e6);

@@ -8,9 +8,14 @@
 
 #define HUGE_PAGE (2 * CM_MIB)
 
+bool cm_fail_memory(cm_error *err)
+{
+    return cm_fail(err, "out of memory; try a lower --memory, which spills sooner, or more nodes");
+}
+
 static void *out_of_memory(cm_error *err)
 {
-    cm_error_set(err, CM_FAILED, "out of memory; try a lower --memory, which spills sooner, or more nodes");
+    cm_fail_memory(err);
     return NULL;
 }
 

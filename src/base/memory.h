@@ -4,6 +4,9 @@
 #include "base/bits.h"
 #include "base/error.h"
 
+/* Fails as all of these do. It is for memory that a library could not get. */
+bool cm_fail_memory(cm_error *err);
+
 /* A zeroed array, never NULL on success, even for no items. Release it with free(). */
 void *cm_allocate(size_t count, size_t item_size, cm_error *err);
 

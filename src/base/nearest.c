@@ -27,8 +27,7 @@ static size_t edit_distance(cm_text a, cm_text b)
 
 static bool starts_with(cm_text text, cm_text start)
 {
-    return start.length >= 3 && start.length <= text.length &&
-           cm_text_equal_folded((cm_text){text.bytes, start.length}, start);
+    return start.length >= 3 && cm_text_starts_with_folded(text, start);
 }
 
 void cm_nearest_offer(cm_nearest *nearest, cm_text name)

@@ -11,7 +11,7 @@ static bool is_blank(char c)
 cm_text cm_text_trim(cm_text text)
 {
     while (text.length && is_blank(text.bytes[0]))
-        text = (cm_text){text.bytes + 1, text.length - 1};
+        text = cm_text_after(text, 1);
     while (text.length && is_blank(text.bytes[text.length - 1]))
         text.length--;
     return text;
@@ -30,6 +30,16 @@ bool cm_text_equal_folded(cm_text a, cm_text b)
         if (fold(a.bytes[i]) != fold(b.bytes[i]))
             return false;
     return true;
+}
+
+bool cm_text_starts_with_folded(cm_text text, cm_text prefix)
+{
+    return text.length >= prefix.length && cm_text_equal_folded((cm_text){text.bytes, prefix.length}, prefix);
+}
+
+bool cm_text_same_name(cm_text a, cm_text b)
+{
+    return cm_text_equal_folded(cm_text_trim(a), cm_text_trim(b));
 }
 
 bool cm_text_is_utf8(cm_text text)

@@ -31,11 +31,26 @@ static inline int cm_text_compare(cm_text a, cm_text b)
     return order ? order : CM_COMPARE(a.length, b.length);
 }
 
+/* All but the first `count` bytes. */
+static inline cm_text cm_text_after(cm_text text, size_t count)
+{
+    return (cm_text){text.bytes + count, text.length - count};
+}
+
+static inline bool cm_text_starts_with(cm_text text, const char *prefix)
+{
+    return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
+}
+
 /* Without spaces and tabs at either end. */
 cm_text cm_text_trim(cm_text text);
 
 /* Equal but for the case of ASCII letters. */
 bool cm_text_equal_folded(cm_text a, cm_text b);
+bool cm_text_starts_with_folded(cm_text text, cm_text prefix);
+
+/* Equal as the names of columns are: but for that, and for blanks at either end. */
+bool cm_text_same_name(cm_text a, cm_text b);
 
 static inline bool cm_text_is_ascii(cm_text text)
 {

@@ -1,5 +1,7 @@
-/* A key is the case id with a 1 after each NUL, two NULs, and the event. The value is the fate, in a byte. */
+/* A key is the case id and the event (see store/sort_key.h). The value is the fate, in a byte. */
 #include "compare/ledger.h"
+
+#include "store/sort_key.h"
 
 #define EVENT_BYTES 24
 #define SIGN (UINT64_C(1) << 63)
@@ -8,16 +10,11 @@ bool cm_ledger_enter(cm_ledger *ledger, cm_text case_id, cm_event event, cm_fate
 {
     if (!cm_buffer_reserve(&ledger->key, 2 * case_id.length + 2 + EVENT_BYTES, err))
         return false;
-    char *key = ledger->key.bytes, *at = key, value = (char)fate;
-    for (size_t i = 0; i < case_id.length; i++)
-        if ((*at++ = case_id.bytes[i]) == '\0')
-            *at++ = 1;
-    *at++ = '\0';
-    *at++ = '\0';
-    cm_store_key64(at, (uint64_t)event.start ^ SIGN);
-    cm_store_key64(at + 8, (uint64_t)event.end ^ SIGN);
-    cm_store_key64(at + 16, (uint64_t)event.activity << 32 | event.resource);
-    return cm_sort_add(&ledger->sort, (cm_pair){{key, (size_t)(at + EVENT_BYTES - key)}, {&value, 1}}, err);
+    char *key = ledger->key.bytes, *at = cm_key_put_text(key, case_id), value = (char)fate;
+    at = cm_key_put_number(at, cm_unsigned_order(event.start));
+    at = cm_key_put_number(at, cm_unsigned_order(event.end));
+    at = cm_key_put_number(at, (uint64_t)event.activity << 32 | event.resource);
+    return cm_sort_add(&ledger->sort, (cm_pair){{key, (size_t)(at - key)}, {&value, 1}}, err);
 }
 
 static void look_ahead(cm_ledger *ledger, cm_error *err)

@@ -33,7 +33,7 @@ bool cm_conformance_take(cm_conformance *result, size_t variant, cm_text *writte
     size_t size =
         sizeof(cm_verdict) + cm_load64(written->bytes + offsetof(cm_verdict, move_count)) * sizeof(cm_move);
     result->verdict_offsets[variant] = result->verdicts.length;
-    *written = (cm_text){written->bytes + size, written->length - size};
+    *written = cm_text_after(*written, size);
     return cm_buffer_append(&result->verdicts, written->bytes - size, size, err);
 }
 

@@ -76,11 +76,6 @@ static void close_set(stubborn_set *set)
     }
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return CM_COMPARE(cm_load32(a), cm_load32(b));
-}
-
 /* Leaves the enabled members in `chosen`, and returns their number. */
 static size_t find_moves(cm_markings *m, cm_marking marking, uint32_t goal, cm_means means)
 {
@@ -97,7 +92,7 @@ static size_t find_moves(cm_markings *m, cm_marking marking, uint32_t goal, cm_m
     }
     for (size_t i = 0; i < marking.count; i++)
         m->held[marking.items[i].place] = 0;
-    qsort(m->chosen, enabled, sizeof *m->chosen, ascending);
+    qsort(m->chosen, enabled, sizeof *m->chosen, cm_compare_ids);
     return enabled;
 }
 

@@ -69,11 +69,6 @@ static uint32_t add_set(walk *w)
     return all && cm_buffer_append(&known->set_labels, &allowed, sizeof allowed, w->err) ? id : CM_NO_ID;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return CM_COMPARE(cm_load32(a), cm_load32(b));
-}
-
 /* Drafts the markings that silent steps and then a label lead to. They are the states of position 1. */
 static bool draft_successors(walk *w, cm_text set, uint32_t label)
 {
@@ -96,7 +91,7 @@ static bool draft_successors(walk *w, cm_text set, uint32_t label)
                           w->err);
         }
     }
-    qsort(draft->bytes, draft->length / sizeof(uint32_t), sizeof(uint32_t), ascending);
+    qsort(draft->bytes, draft->length / sizeof(uint32_t), sizeof(uint32_t), cm_compare_ids);
     return states->count <= w->max_states && cm_ok(w->err);
 }
 

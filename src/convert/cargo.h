@@ -13,7 +13,7 @@ typedef struct {
 
     cm_header names; /* as first spelled */
     bool *declared;  /* by column: a table's header has it, whereas XES has standard keys that stay empty */
-    cm_dictionary keys; /* by column: its folded name, and the how-manieth of that name it is in a file */
+    cm_dictionary keys; /* by column: its folded name, and how many before it in a file have that name */
     uint32_t *sources;  /* by column: where the file being read has it, or CM_NO_ID */
     cm_buffer payload;
 } cm_cargo;

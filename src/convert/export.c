@@ -5,6 +5,7 @@
 #include "base/notify.h"
 #include "base/varint.h"
 #include "convert/naming.h"
+#include "store/sort_key.h"
 #include "write/compressor.h"
 
 #define PROGRESS_EVERY 65536
@@ -56,21 +57,6 @@ void cm_export_free(cm_export *export)
     free(export->cells);
 }
 
-static char *put_number(char *key, uint64_t number)
-{
-    cm_store_key64(key, number);
-    return key + sizeof number;
-}
-
-/* With an end that sorts before any byte, NUL included. */
-static char *put_id(char *key, cm_text id)
-{
-    for (size_t i = 0; i < id.length; i++)
-        if ((*key++ = id.bytes[i]) == 0)
-            *key++ = 1;
-    return mempcpy(key, "\0", 2);
-}
-
 /* No two events have one key. Only CSV may part the events of a case. */
 static bool make_key(cm_export *export, const cm_case *stretch, size_t i, cm_error *err)
 {
@@ -81,13 +67,14 @@ static bool make_key(cm_export *export, const cm_case *stretch, size_t i, cm_err
         return false;
     char *at = export->key.bytes;
     if (order == CM_SORT_TIME)
-        at = put_number(at, cm_unsigned_order(by_case ? export->case_start : stretch->events[i].start));
+        at =
+            cm_key_put_number(at, cm_unsigned_order(by_case ? export->case_start : stretch->events[i].start));
     if (order == CM_SORT_CASE)
-        at = put_id(at, stretch->id);
+        at = cm_key_put_text(at, stretch->id);
     if (order == CM_SORT_INPUT && !by_case)
-        at = put_number(at, stretch->details[i].position);
+        at = cm_key_put_number(at, stretch->details[i].position);
     else
-        at = put_number(put_number(at, export->case_position), export->place);
+        at = cm_key_put_number(cm_key_put_number(at, export->case_position), export->place);
     export->key.length = (size_t)(at - export->key.bytes);
     return true;
 }

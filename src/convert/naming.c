@@ -7,7 +7,7 @@
 static bool is_among(cm_text name, const char *const *list, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (cm_text_equal_folded(cm_text_trim(name), cm_text_of(list[i])))
+        if (cm_text_same_name(name, cm_text_of(list[i])))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/take.h"
 #include "base/varint.h"
 #include "log/time_parse.h"
 
@@ -26,10 +27,8 @@ void cm_traits_free(cm_traits *traits)
 
 static size_t digits_at(cm_text text, size_t begin)
 {
-    size_t end = begin;
-    while (end < text.length && text.bytes[end] >= '0' && text.bytes[end] <= '9')
-        end++;
-    return end - begin;
+    cm_text rest = cm_text_after(text, begin);
+    return cm_take_digits(&rest).length;
 }
 
 /* Only what another tool would read back unharmed counts as a number: 007 is a name. */

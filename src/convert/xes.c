@@ -71,10 +71,9 @@ static void put_further(const element *in, bool of_trace)
         const cm_column_traits *traits = &export->traits.columns[export->carried[column]];
         cm_text name = cm_dictionary_text(&export->columns, column), cell = in->row->cells[column];
         size_t cut =
-            !traits->varies && name.length > prefix && !memcmp(name.bytes, TRACE_PREFIX, prefix) ? prefix : 0;
+            !traits->varies && name.length > prefix && cm_text_starts_with(name, TRACE_PREFIX) ? prefix : 0;
         if (cell.length && of_trace == (cut > 0))
-            put_attribute(in, type_of(traits, export->plan.timed),
-                          (cm_text){name.bytes + cut, name.length - cut}, cell);
+            put_attribute(in, type_of(traits, export->plan.timed), cm_text_after(name, cut), cell);
     }
 }
 

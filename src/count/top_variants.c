@@ -1,9 +1,6 @@
 /* Ranks the variants: by cases, descending, then by their activities. */
 #include "count/variants.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
 #include "exchange/collect.h"
 #include "exchange/sort.h"
 

@@ -1,7 +1,5 @@
 #include "discover/split_log.h"
 
-#include <stdlib.h>
-
 typedef struct {
     const uint16_t *group_of;
     cm_sublog *parts;

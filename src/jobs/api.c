@@ -5,7 +5,7 @@
 #include "log/time_parse.h"
 #include "options/check.h"
 
-static bool (*const commands[CM_GENERATE + 1])(cm_job *job, cm_error *err) = {
+static bool (*const commands[])(cm_job *job, cm_error *err) = {
     [CM_MINE] = cm_job_mine,   [CM_INSPECT] = cm_job_inspect, [CM_CONVERT] = cm_job_convert,
     [CM_CHECK] = cm_job_check, [CM_DIFF] = cm_job_diff,       [CM_GENERATE] = cm_job_generate,
 };

@@ -54,9 +54,7 @@ static bool write_results(check *c, cm_error *err)
         cm_write_results(&output, &c->mined.findings, &c->job->observer, err) &&
         cm_write_conformance(&output, &c->result, err))
         add_report(c, &output, err);
-    bool written = cm_folder_commit(c->job, &output, err);
-    cm_output_discard(&output);
-    return written;
+    return cm_folder_commit(c->job, &output, err);
 }
 
 static bool tell_summary(check *c, cm_error *err)

@@ -164,9 +164,7 @@ static bool write_results(diff *d, cm_error *err)
     if (cm_folder_begin(d->job, &output, err) && write_events(d, &output, err) && d->job->team.rank == 0)
         write_changes(d, &output, err);
     d->job->memory = d->budget; /* for metrics.json */
-    bool written = cm_folder_commit(d->job, &output, err);
-    cm_output_discard(&output);
-    return written;
+    return cm_folder_commit(d->job, &output, err);
 }
 
 static bool tell_summary(diff *d, cm_error *err)

@@ -35,11 +35,12 @@ bool cm_folder_add_report(cm_job *job, cm_output *output, const cm_findings *fin
 
 bool cm_folder_commit(cm_job *job, cm_output *output, cm_error *err)
 {
-    if (!cm_team_agree(&job->team, err))
-        return false;
-    cm_metrics metrics = cm_job_measure(job);
-    if (job->team.rank == 0 && cm_write_metrics(output, &metrics, job->options, err))
-        cm_output_commit(output, &job->observer, err);
+    if (cm_team_agree(&job->team, err)) {
+        cm_metrics metrics = cm_job_measure(job);
+        if (job->team.rank == 0 && cm_write_metrics(output, &metrics, job->options, err))
+            cm_output_commit(output, &job->observer, err);
+    }
+    cm_output_discard(output);
     return cm_team_agree(&job->team, err);
 }
 

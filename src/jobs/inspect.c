@@ -1,7 +1,8 @@
-/* `inspect`: how a log will be read, from a sample that is the same at any number of ranks. */
+/* casemill inspect: how a log will be read, from a sample that is the same at any number of ranks. */
 #include <math.h>
 
 #include "base/json.h"
+#include "base/memory.h"
 #include "base/notify.h"
 #include "jobs/commands.h"
 #include "jobs/inspect/mine_line.h"
@@ -57,11 +58,11 @@ static void list_reading(inspector *in, cm_source *source, const cm_layout *layo
 {
     static const char *const compressions[] = {[CM_GZIP] = "gzip", [CM_ZSTD] = "zstd"};
     const cm_input *input = &source->input;
-    json_t *reading = json_pack("{so so ss? sb}", "path", cm_json_text(cm_text_of(input->path)), "bytes",
+    json_t *reading = json_pack("{so so ss? sb}", "path", cm_json_string(input->path), "bytes",
                                 cm_json_count(input->facts.size), "compression",
                                 compressions[input->facts.compression], "sliced", input->facts.sliced);
     if (json_object_update_new(reading, cm_preview(source, layout, err)) != 0)
-        cm_error_set(err, CM_FAILED, "out of memory");
+        cm_fail_memory(err);
     else if (!is_listed(in->readings, reading))
         json_array_append(in->readings, reading);
     if (json_array_size(in->hints) == 0)
@@ -103,7 +104,7 @@ static bool look_into_files(inspector *in, cm_error *err)
 
 static json_t *message_json(const cm_error *text)
 {
-    return cm_ok(text) ? json_null() : cm_json_text(cm_text_of(text->message));
+    return cm_ok(text) ? json_null() : cm_json_string(text->message);
 }
 
 static void add_problem(json_t *problems, const cm_error *problem, const char *advice)

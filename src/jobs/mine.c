@@ -18,9 +18,7 @@ static bool write_results(cm_job *job, const cm_findings *findings, cm_network_t
         cm_discover_models(job, findings->totals, &output, sections, err))
         cm_folder_add_report(job, &output, findings, sections, err);
     json_decref(sections);
-    bool written = cm_folder_commit(job, &output, err);
-    cm_output_discard(&output);
-    return written;
+    return cm_folder_commit(job, &output, err);
 }
 
 static bool tell_summary(cm_job *job, const cm_findings *findings, cm_error *err)

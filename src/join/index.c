@@ -180,7 +180,7 @@ size_t cm_pairs_take(cm_text *block, cm_pair pairs[CM_INDEX_BATCH])
     for (; count < CM_INDEX_BATCH && block->length; count++) {
         pairs[count] = cm_pair_at(block->bytes);
         size_t size = cm_pair_size(pairs[count]);
-        *block = (cm_text){block->bytes + size, block->length - size};
+        *block = cm_text_after(*block, size);
     }
     return count;
 }

@@ -23,7 +23,7 @@ static bool split_keys(cm_join *join, const cm_words *on, cm_error *err)
 
 static bool answers_to(cm_text header, const char *name)
 {
-    return cm_text_equal_folded(cm_text_trim(header), cm_text_trim(cm_text_of(name)));
+    return cm_text_same_name(header, cm_text_of(name));
 }
 
 /* A position depends on each file's own columns, so it may mean any. */

@@ -3,13 +3,15 @@
 #include <stdio.h>
 
 #include "base/json.h"
+#include "base/memory.h"
+#include "casemill/casemill.h"
 #include "options/value.h"
 
 static json_t *words_json(const cm_words *words)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < words->count; i++)
-        json_array_append_new(array, cm_json_text(cm_text_of(words->items[i])));
+        json_array_append_new(array, cm_json_string(words->items[i]));
     return array;
 }
 
@@ -26,8 +28,8 @@ static json_t *joins_json(const cm_options *options)
 {
     json_t *array = json_array();
     for (const cm_join_option *join = options->joins; join < options->joins + options->join_count; join++)
-        json_array_append_new(array, json_pack("{so so}", "file", cm_json_text(cm_text_of(join->file)), "on",
-                                               words_json(&join->on)));
+        json_array_append_new(
+            array, json_pack("{so so}", "file", cm_json_string(join->file), "on", words_json(&join->on)));
     return array;
 }
 
@@ -46,7 +48,7 @@ static json_t *value_json(const cm_options *options, const cm_option *option)
     case CM_OPTION_SWITCH:
         return *(const bool *)member ? json_true() : json_null();
     case CM_OPTION_TEXT:
-        return *(char *const *)member ? cm_json_text(cm_text_of(*(char *const *)member)) : json_null();
+        return cm_json_string(*(char *const *)member);
     case CM_OPTION_WORDS:
     case CM_OPTION_PAIRS:
         return ((const cm_words *)member)->count ? words_json(member) : json_null();
@@ -87,7 +89,7 @@ static json_t *options_json(const cm_options *options, cm_option_effect effect, 
             *dash = '_';
         if (json_object_set_new(object, key, value) != 0) {
             json_decref(object);
-            cm_error_set(err, CM_FAILED, "out of memory");
+            cm_fail_memory(err);
             return NULL;
         }
     }
@@ -102,4 +104,18 @@ json_t *cm_options_settings(const cm_options *options, cm_error *err)
 json_t *cm_options_tuning(const cm_options *options, cm_error *err)
 {
     return options_json(options, CM_AFFECTS_SPEED, err);
+}
+
+json_t *cm_options_given(const cm_options *options, cm_option_effect effect, cm_error *err)
+{
+    cm_options *plain = cm_options_new(cm_commands[options->command].name, err);
+    json_t *defaults = plain ? options_json(plain, effect, err) : NULL, *value;
+    json_t *given = options_json(options, effect, err);
+    const char *key;
+    json_object_foreach (defaults, key, value)
+        if (json_equal(value, json_object_get(given, key)))
+            json_object_del(given, key);
+    json_decref(defaults);
+    cm_options_free(plain);
+    return given;
 }

@@ -1,7 +1,5 @@
 #include "options/value.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "base/number.h"
 #include "options/words.h"

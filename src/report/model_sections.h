@@ -6,7 +6,7 @@
 #include "conform/conformance.h"
 #include "model/diagram.h"
 
-/* What page/graph/diagram.js draws.  */
+/* What page/graph/diagram.js draws. */
 json_t *cm_diagram_section(const cm_diagram *diagram);
 
 /* For page/views/conformance.js. `diagram` is that of the net, and `model` its file's name. */

@@ -16,10 +16,7 @@ bool cm_report_available(void);
  *
  * `sections` is borrowed and may be NULL. It is an object of further data by name, which the page's views
  * find in `report.sections`; a view that needs a section is shown only if it is there. The caller keeps
- * them small: 3 MB together.
- *
- * The section of --by is "groups": {"column": NAME, "rows": [...], "omitted": N}. Each row is an object with
- * the columns of tables/groups.csv, and the groups with the most cases are those to keep. */
+ * them small: 3 MB together. */
 bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *page, cm_error *err);
 
 /* Takes over `section`, and fails if that is NULL. */

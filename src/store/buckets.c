@@ -69,11 +69,6 @@ uint64_t cm_buckets_size(const cm_buckets *buckets, uint32_t bucket)
     return buckets->chains[bucket].size;
 }
 
-size_t cm_buckets_held(const cm_buckets *buckets)
-{
-    return cm_pages_held(&buckets->pages);
-}
-
 static void return_pages(cm_buckets *buckets, chain *bucket)
 {
     while (bucket->page_count)

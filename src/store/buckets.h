@@ -16,9 +16,6 @@ void cm_buckets_free(cm_buckets *buckets);
 uint32_t cm_buckets_count(const cm_buckets *buckets);
 uint64_t cm_buckets_size(const cm_buckets *buckets, uint32_t bucket);
 
-/* Bytes of memory held. */
-size_t cm_buckets_held(const cm_buckets *buckets);
-
 /* Changes the memory limit, and spills if more than that is held. */
 bool cm_buckets_limit(cm_buckets *buckets, size_t memory, cm_error *err);
 

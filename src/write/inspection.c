@@ -4,6 +4,8 @@
 #include <unistr.h>
 #include <uniwidth.h>
 
+#include "base/json.h"
+#include "base/memory.h"
 #include "base/number.h"
 
 #define ROWS_SHOWN 3
@@ -18,16 +20,6 @@ typedef struct {
     size_t length;
     int width;
 } cell;
-
-static const char *string_in(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static uint64_t count_in(const json_t *object, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
 
 /* Control characters would act on the terminal, so each becomes a question mark. */
 static void add_to_cell(cell *c, cm_text text)
@@ -50,7 +42,7 @@ static void add_to_cell(cell *c, cm_text text)
 static cell cell_of(const json_t *string)
 {
     cell c = {0};
-    add_to_cell(&c, (cm_text){json_string_value(string), json_string_length(string)});
+    add_to_cell(&c, cm_json_as_text(string));
     return c;
 }
 
@@ -101,10 +93,10 @@ static void add_table(const json_t *file, cm_buffer *text, cm_error *err)
 
 static void add_file(const json_t *file, cm_buffer *text, cm_error *err)
 {
-    cm_buffer_print(text, err, "%s: %s; %s", string_in(file, "path"), string_in(file, "format"),
-                    cm_show_size(count_in(file, "bytes")).text);
-    if (string_in(file, "compression"))
-        cm_buffer_print(text, err, ", %s", string_in(file, "compression"));
+    cm_buffer_print(text, err, "%s: %s; %s", cm_json_string_at(file, "path"),
+                    cm_json_string_at(file, "format"), cm_show_size(cm_json_count_at(file, "bytes")).text);
+    if (cm_json_string_at(file, "compression"))
+        cm_buffer_print(text, err, ", %s", cm_json_string_at(file, "compression"));
     bool whole = json_is_false(json_object_get(file, "sliced"));
     cm_buffer_print(text, err, "%s\n\n", whole ? ", read by one rank" : "");
     add_table(file, text, err);
@@ -114,35 +106,38 @@ static void add_file(const json_t *file, cm_buffer *text, cm_error *err)
 static void add_size(const json_t *inspection, cm_buffer *text, cm_error *err)
 {
     const char *about = json_is_true(json_object_get(inspection, "sampled")) ? "about " : "";
-    if (count_in(inspection, "files") > 1)
+    if (cm_json_count_at(inspection, "files") > 1)
         cm_buffer_print(text, err, "Files:      %s with %s; looked into %s\n",
-                        cm_show_count(count_in(inspection, "files")).text,
-                        cm_show_size(count_in(inspection, "bytes")).text,
-                        cm_show_count(count_in(inspection, "files_sampled")).text);
-    cm_buffer_print(text, err, "Rows:       %s%s", about, cm_show_count(count_in(inspection, "rows")).text);
-    if (count_in(inspection, "bad_rows"))
+                        cm_show_count(cm_json_count_at(inspection, "files")).text,
+                        cm_show_size(cm_json_count_at(inspection, "bytes")).text,
+                        cm_show_count(cm_json_count_at(inspection, "files_sampled")).text);
+    cm_buffer_print(text, err, "Rows:       %s%s", about,
+                    cm_show_count(cm_json_count_at(inspection, "rows")).text);
+    if (cm_json_count_at(inspection, "bad_rows"))
         cm_buffer_print(text, err, ", of which %s%s bad", about,
-                        cm_show_count(count_in(inspection, "bad_rows")).text);
-    bool paired = strcmp(string_in(inspection, "lifecycle"), "pair") == 0;
+                        cm_show_count(cm_json_count_at(inspection, "bad_rows")).text);
+    bool paired = strcmp(cm_json_string_at(inspection, "lifecycle"), "pair") == 0;
     cm_buffer_print(text, err, "\nEvents:     %s%s (--lifecycle %s)\n", paired ? "about " : about,
-                    cm_show_count(count_in(inspection, "events")).text, string_in(inspection, "lifecycle"));
+                    cm_show_count(cm_json_count_at(inspection, "events")).text,
+                    cm_json_string_at(inspection, "lifecycle"));
     cm_buffer_print(text, err,
                     "Memory:     about %s to mine on one rank without spilling; more ranks share it\n",
-                    cm_show_size(count_in(inspection, "memory_bytes")).text);
+                    cm_show_size(cm_json_count_at(inspection, "memory_bytes")).text);
 }
 
 static void add_times(const json_t *inspection, cm_buffer *text, cm_error *err)
 {
-    const char *order = string_in(inspection, "day_order");
-    if (string_in(inspection, "first_time"))
-        cm_buffer_print(text, err, "Times:      %s to %s%s\n", string_in(inspection, "first_time"),
-                        string_in(inspection, "last_time"),
+    const char *order = cm_json_string_at(inspection, "day_order");
+    if (cm_json_string_at(inspection, "first_time"))
+        cm_buffer_print(text, err, "Times:      %s to %s%s\n", cm_json_string_at(inspection, "first_time"),
+                        cm_json_string_at(inspection, "last_time"),
                         json_is_true(json_object_get(inspection, "sampled")) ? " in the sample" : "");
     if (order)
         cm_buffer_print(text, err, "Dates:      %s%s%s\n", order,
-                        string_in(inspection, "day_order_from") ? ", from " : "",
-                        string_in(inspection, "day_order_from") ? string_in(inspection, "day_order_from")
-                                                                : "");
+                        cm_json_string_at(inspection, "day_order_from") ? ", from " : "",
+                        cm_json_string_at(inspection, "day_order_from")
+                            ? cm_json_string_at(inspection, "day_order_from")
+                            : "");
 }
 
 static void add_lines(const char *label, const json_t *lines, cm_buffer *text, cm_error *err)
@@ -159,7 +154,7 @@ static int append_bytes(const char *bytes, size_t size, void *text)
 bool cm_inspection_text(const json_t *inspection, bool as_json, cm_buffer *text, cm_error *err)
 {
     if (!inspection || (as_json && json_dump_callback(inspection, append_bytes, text, JSON_INDENT(2)) != 0))
-        return cm_fail(err, "out of memory");
+        return cm_fail_memory(err);
     if (as_json)
         return cm_buffer_print(text, err, "\n");
     const json_t *readings = json_object_get(inspection, "readings");
@@ -169,6 +164,6 @@ bool cm_inspection_text(const json_t *inspection, bool as_json, cm_buffer *text,
     add_times(inspection, text, err);
     add_lines("Problem:", json_object_get(inspection, "problems"), text, err);
     add_lines("Hint:", json_object_get(inspection, "hints"), text, err);
-    cm_buffer_print(text, err, "\n%s\n", string_in(inspection, "command"));
+    cm_buffer_print(text, err, "\n%s\n", cm_json_string_at(inspection, "command"));
     return cm_ok(err);
 }

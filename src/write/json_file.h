@@ -1,4 +1,4 @@
-/* JSON files. */
+/* Writes jansson's values into the files of an output. */
 #pragma once
 
 #include "base/json.h"

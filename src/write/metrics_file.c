@@ -24,18 +24,13 @@ static json_t *phases_json(const cm_metrics *metrics)
     return cm_json_object(phases, CM_PHASE_COUNT);
 }
 
-static json_t *string_json(const char *string)
-{
-    return string ? cm_json_text(cm_text_of(string)) : json_null();
-}
-
 static json_t *joins_json(const cm_metrics *metrics, const cm_options *options)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < metrics->join_count; i++) {
         const cm_join_metrics *join = &metrics->joins[i];
         const cm_json_member members[] = {
-            {"file", string_json(options->joins[i].file)},     {"strategy", string_json(join->strategy)},
+            {"file", cm_json_string(options->joins[i].file)},  {"strategy", cm_json_string(join->strategy)},
             {"table_rows", cm_json_count(join->rows)},         {"table_bytes", cm_json_count(join->bytes)},
             {"moved_bytes", cm_json_count(join->moved_bytes)},
         };
@@ -51,14 +46,14 @@ bool cm_write_metrics(cm_output *output, const cm_metrics *metrics, const cm_opt
     cm_time_format(time(NULL) * CM_SECOND, now);
     const cm_json_member members[] = {
         {"format_version", cm_json_count(CM_RESULTS_FORMAT_VERSION)},
-        {"version", string_json(CM_VERSION)},
-        {"command_line", string_json(options->command_line)},
-        {"output", string_json(options->output)},
-        {"host", string_json(host)},
-        {"finished", string_json(now)},
+        {"version", cm_json_string(CM_VERSION)},
+        {"command_line", cm_json_string(options->command_line)},
+        {"output", cm_json_string(options->output)},
+        {"host", cm_json_string(host)},
+        {"finished", cm_json_string(now)},
         {"ranks", json_integer(metrics->ranks)},
         {"nodes", json_integer(metrics->nodes)},
-        {"kernel", string_json(metrics->kernel)},
+        {"kernel", cm_json_string(metrics->kernel)},
         {"input_bytes", cm_json_count(metrics->input_bytes)},
         {"wall_s", cm_json_fraction(metrics->wall_seconds)},
         {"phases", phases_json(metrics)},

@@ -75,12 +75,6 @@ bool cm_shared_file_add(cm_shared_file *file, cm_text piece, cm_error *err)
     return cm_ok(err);
 }
 
-static void empty(cm_spool *spool)
-{
-    cm_scratch_close(&spool->file);
-    spool->recent.length = 0;
-}
-
 static void write_spool(const cm_shared_file *file, const cm_spool *spool, uint64_t offset, cm_error *err)
 {
     cm_spool_reader reader = {.spool = spool};
@@ -103,9 +97,9 @@ bool cm_shared_file_end_round(cm_shared_file *file, bool *more, cm_error *err)
         (file->packing == CM_PACK_ZSTD && !cm_collect(file->team, &file->frames, err)))
         return false;
     write_spool(file, &file->waiting, offset, err);
-    empty(&file->waiting);
+    cm_spool_clear(&file->waiting);
     if (file->team->rank)
-        empty(&file->frames);
+        cm_spool_clear(&file->frames);
     file->size = (uint64_t)votes[END];
     *more = votes[MORE];
     return true;

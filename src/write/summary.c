@@ -59,7 +59,7 @@ static json_t *removals_json(const cm_findings *findings)
     for (size_t i = 0; i < findings->removal_count; i++) {
         const cm_removal *removal = &findings->removals[i];
         const cm_json_member members[] = {
-            {"by", cm_json_text(cm_text_of(removal->what))},
+            {"by", cm_json_string(removal->what)},
             {"events", cm_json_count(removal->events)},
             {"cases", removal->cases == CM_NOT_COUNTED ? json_null() : cm_json_count(removal->cases)},
         };
@@ -73,7 +73,7 @@ static json_t *joins_json(const cm_findings *findings)
     json_t *array = json_array();
     for (size_t i = 0; i < findings->options->join_count; i++) {
         const cm_json_member members[] = {
-            {"file", cm_json_text(cm_text_of(findings->options->joins[i].file))},
+            {"file", cm_json_string(findings->options->joins[i].file)},
             {"unmatched", cm_json_count(findings->rows.unmatched[i])},
         };
         cm_json_append(&array, cm_json_object(members, CM_COUNT_OF(members)));

@@ -36,26 +36,11 @@ TEST(equal_hashes_do_not_merge_different_texts)
     cm_dictionary_free(&dictionary);
 }
 
-TEST(ids_sort_bytewise_with_a_prefix_first)
-{
-    cm_error err = {0};
-    cm_dictionary dictionary = {0};
-    const char *names[] = {"\xc3\xa9", "ab", "", "a", "Z"};
-    for (size_t i = 0; i < CM_COUNT_OF(names); i++)
-        cm_dictionary_add(&dictionary, cm_text_of(names[i]), &err);
-    uint32_t *ids = cm_dictionary_sorted_ids(&dictionary, &err);
-    const uint32_t expected[] = {2, 4, 3, 1, 0};
-    assert_memory_equal(ids, expected, sizeof expected);
-    free(ids);
-    cm_dictionary_free(&dictionary);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(truncating_forgets_only_the_newest_entries),
         cmocka_unit_test(equal_hashes_do_not_merge_different_texts),
-        cmocka_unit_test(ids_sort_bytewise_with_a_prefix_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "jobs/checkpoint/fingerprint.h"
 #include "store/journal.h"
 #include "write/staging.h"
@@ -44,7 +45,7 @@ static bool adopt(cm_job *job, cm_text content, cm_error *err)
     else if (job->team.rank == 0 && cm_fingerprint_changed(fingerprint, checkpoint->fingerprint, &change))
         cm_checkpoint_refuse(job, change.message, err);
     else if (json_array_extend(checkpoint->stages, stages) != 0)
-        cm_error_set(err, CM_FAILED, "out of memory");
+        cm_fail_memory(err);
     else
         checkpoint->segments = (uint64_t)segments;
     json_decref(manifest);
@@ -86,7 +87,7 @@ static void write_manifest(cm_checkpoint *checkpoint, cm_error *err)
     if (content)
         cm_checkpoint_folder_commit(&checkpoint->folder, cm_text_of(content), err);
     else
-        cm_error_set(err, CM_FAILED, "out of memory");
+        cm_fail_memory(err);
     free(content);
     json_decref(manifest);
 }

@@ -5,27 +5,13 @@
 #include <sys/stat.h>
 
 #include "base/json.h"
+#include "base/memory.h"
 #include "base/number.h"
 #include "casemill/casemill.h"
 #include "options/settings.h"
 #include "options/table.h"
 #include "options/words.h"
 #include "read/files/inputs.h"
-
-/* Defaults are left out, so that a casemill with more options still knows the job. */
-static json_t *given_settings(const cm_options *options, cm_error *err)
-{
-    cm_options *plain = cm_options_new(cm_commands[options->command].name, err);
-    json_t *defaults = plain ? cm_options_settings(plain, err) : NULL, *value;
-    json_t *settings = cm_options_settings(options, err);
-    const char *key;
-    json_object_foreach (defaults, key, value)
-        if (json_equal(value, json_object_get(settings, key)))
-            json_object_del(settings, key);
-    json_decref(defaults);
-    cm_options_free(plain);
-    return settings;
-}
 
 static bool list_files(const cm_options *options, cm_words *paths, cm_error *err)
 {
@@ -48,26 +34,28 @@ static json_t *describe_files(const cm_options *options, cm_error *err)
         struct stat status;
         if (stat(paths.items[i], &status) == 0)
             cm_json_append(&files,
-                           json_pack("{so sI s[II]}", "path", cm_json_text(cm_text_of(paths.items[i])),
-                                     "size", (json_int_t)status.st_size, "modified",
+                           json_pack("{so sI s[II]}", "path", cm_json_string(paths.items[i]), "size",
+                                     (json_int_t)status.st_size, "modified",
                                      (json_int_t)status.st_mtim.tv_sec, (json_int_t)status.st_mtim.tv_nsec));
     }
     cm_words_free(&paths);
     return files;
 }
 
+/* Defaults are left out, so that a casemill with more options still knows the job. */
 json_t *cm_fingerprint(const cm_options *options, cm_error *err)
 {
-    json_t *fingerprint = json_pack("{ss so so}", "command", cm_commands[options->command].name, "settings",
-                                    given_settings(options, err), "files", describe_files(options, err));
+    json_t *fingerprint =
+        json_pack("{ss so so}", "command", cm_commands[options->command].name, "settings",
+                  cm_options_given(options, CM_AFFECTS_RESULT, err), "files", describe_files(options, err));
     if (!fingerprint)
-        cm_error_set(err, CM_FAILED, "out of memory");
+        cm_fail_memory(err);
     return fingerprint;
 }
 
 static const char *text_at(const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
+    const char *text = cm_json_string_at(object, key);
     return text ? text : "";
 }
 
@@ -110,7 +98,7 @@ static void compare_settings(json_t *before, json_t *now, cm_error *change)
 
 static cm_figure show_size(const json_t *file)
 {
-    return cm_show_count((uint64_t)json_integer_value(json_object_get(file, "size")));
+    return cm_show_count(cm_json_count_at(file, "size"));
 }
 
 static void compare_file(const json_t *before, const json_t *now, cm_error *change)

@@ -26,7 +26,7 @@ static bool open_part(const cm_segment *segment, const json_t *entry, size_t par
                       cm_error *err)
 {
     const json_t *mark = json_array_get(json_object_get(entry, "parts"), part);
-    uint64_t number = (uint64_t)json_integer_value(json_object_get(entry, "number"));
+    uint64_t number = cm_json_count_at(entry, "number");
     cm_journal_mark end = {(uint64_t)json_integer_value(json_array_get(mark, 0)),
                            (uint64_t)json_integer_value(json_array_get(mark, 1))};
     cm_journal_close(journal);

@@ -3,14 +3,10 @@
 #include <stdio.h>
 
 #include "base/json.h"
+#include "base/memory.h"
 #include "base/notify.h"
 #include "base/number.h"
 #include "jobs/checkpoint/checkpoint.h"
-
-static uint64_t count_at(const json_t *object, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
 
 cm_stage cm_stage_next(cm_log *log)
 {
@@ -20,7 +16,7 @@ cm_stage cm_stage_next(cm_log *log)
         return stage;
     stage.index = checkpoint->stages_begun++;
     stage.found = json_incref(json_array_get(checkpoint->stages, stage.index));
-    const char *evidence = json_string_value(json_object_get(stage.found, "evidence"));
+    const char *evidence = cm_json_string_at(stage.found, "evidence");
     if (evidence && *evidence) {
         bool day_first = json_is_true(json_object_get(stage.found, "day_first"));
         log->time_rules.day_order = day_first ? CM_DAY_FIRST : CM_MONTH_FIRST;
@@ -44,7 +40,7 @@ void cm_stage_free(cm_stage *stage)
 
 uint32_t cm_stage_buckets(const cm_stage *stage)
 {
-    return (uint32_t)count_at(stage->found, "buckets");
+    return (uint32_t)cm_json_count_at(stage->found, "buckets");
 }
 
 /* A change of the hash that routes cases would split them without any other sign. */
@@ -144,7 +140,7 @@ static void resume_counters(cm_stage *stage, const json_t *sums)
     counter counters[COUNTERS];
     list_counters(stage, counters);
     for (size_t i = 0; i < COUNTERS && stage->log->job->team.rank == 0; i++)
-        *counters[i].value = count_at(sums, counters[i].key);
+        *counters[i].value = cm_json_count_at(sums, counters[i].key);
 }
 
 bool cm_stage_resume_names(cm_stage *stage, cm_intake *intake, cm_rounds *rounds, cm_error *err)
@@ -186,7 +182,7 @@ static json_t *describe(const cm_stage *stage, json_t *segment)
     cm_json_append(&segments, segment);
     cm_json_member members[] = {{"reading", describe_reading(log)},
                                 {"day_first", json_boolean(log->time_rules.day_order == CM_DAY_FIRST)},
-                                {"evidence", cm_json_text(cm_text_of(stage->evidence.message))},
+                                {"evidence", cm_json_string(stage->evidence.message)},
                                 {"buckets", cm_json_count(cm_buckets_count(log->buckets))},
                                 {"counts", sum_counters(stage)},
                                 {"files", describe_progress(&stage->rounds->schedule)},
@@ -202,7 +198,7 @@ static bool save(cm_stage *stage, cm_error *err)
     json_t *entry = describe(stage, cm_segment_extend(&stage->segment, err));
     if (stage->index < json_array_size(stages) ? json_array_set_new(stages, stage->index, entry)
                                                : json_array_append_new(stages, entry))
-        cm_error_set(err, CM_FAILED, "out of memory");
+        cm_fail_memory(err);
     stage->saved_rounds = stage->rounds->count;
     bool saved = cm_checkpoint_commit(job, err);
     cm_team_enter(&job->team, phase);

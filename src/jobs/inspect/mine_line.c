@@ -63,16 +63,14 @@ static void add_setting(cm_buffer *line, const char *name, const json_t *value, 
     }
 }
 
-static void add_settings(cm_buffer *line, const cm_options *options, const cm_options *defaults,
-                         json_t *(*settings_of)(const cm_options *, cm_error *), cm_error *err)
+static void add_settings(cm_buffer *line, const cm_options *options, cm_option_effect effect, cm_error *err)
 {
-    json_t *given = settings_of(options, err), *preset = settings_of(defaults, err), *value;
+    json_t *given = cm_options_given(options, effect, err), *value;
     const char *name;
     json_object_foreach (given, name, value)
-        if (!json_equal(value, json_object_get(preset, name)) && strcmp(name, "json") != 0)
+        if (strcmp(name, "json") != 0)
             add_setting(line, name, value, err);
     json_decref(given);
-    json_decref(preset);
 }
 
 static void add_path(cm_buffer *line, const char *path, cm_error *err)
@@ -85,15 +83,11 @@ static void add_path(cm_buffer *line, const char *path, cm_error *err)
 
 bool cm_mine_line(const cm_options *options, cm_text guesses, cm_buffer *line, cm_error *err)
 {
-    cm_options *defaults = cm_options_new("inspect", err);
-    if (!defaults)
-        return false;
     cm_buffer_print(line, err, "casemill mine");
     for (size_t i = 0; i < options->inputs.count; i++)
         add_path(line, options->inputs.items[i], err);
     cm_buffer_append(line, guesses.bytes, guesses.length, err);
-    add_settings(line, options, defaults, cm_options_settings, err);
-    add_settings(line, options, defaults, cm_options_tuning, err);
-    cm_options_free(defaults);
+    add_settings(line, options, CM_AFFECTS_RESULT, err);
+    add_settings(line, options, CM_AFFECTS_SPEED, err);
     return cm_buffer_print(line, err, " -o results") && cm_ok(err);
 }

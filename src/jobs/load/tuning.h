@@ -1,4 +1,5 @@
-/* The sizes that the user left to the job. They change no result. Both are the same on every rank. */
+/* The sizes that the user left to the job. They change no result. Neither call is collective, but both give
+ * the same on every rank. */
 #pragma once
 
 #include "jobs/job.h"

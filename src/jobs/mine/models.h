@@ -1,4 +1,4 @@
-/* --miner */
+/* The process models of --miner. */
 #pragma once
 
 #include <jansson.h>
@@ -7,7 +7,7 @@
 #include "jobs/job.h"
 #include "write/output.h"
 
-/* On rank 0, whose totals must hold every variant. Writes the models that the options ask for, and
- * adds them to the report's `sections`. */
+/* Not collective: on rank 0, whose totals must hold every variant. Writes the models that the options ask
+ * for, and adds them to the report's `sections`. */
 bool cm_discover_models(cm_job *job, const cm_totals *totals, cm_output *output, json_t *sections,
                         cm_error *err);

@@ -1,4 +1,4 @@
-/* --network */
+/* The networks of resources that --network asks for. */
 #pragma once
 
 #include "count/networks.h"

@@ -115,8 +115,8 @@ cm_name_reading cm_name_read(cm_text name)
     if (!reading.match)
         look_up_ending(word_starts, &reading);
     /* pm4py puts "case:" before the attributes of a trace, of which only the name is the case's id. */
-    if (reading.match && reading.match != CM_MATCH_STANDARD && name.length > 5 &&
-        memcmp(name.bytes, "case:", 5) == 0)
+    if (reading.match && reading.match != CM_MATCH_STANDARD && name.length > strlen("case:") &&
+        cm_text_starts_with(name, "case:"))
         reading.match = CM_MATCH_LOOSE;
     return reading;
 }

@@ -8,8 +8,6 @@
 #include "options/words.h"
 #include "read/columns/column_names.h"
 
-#define NO_COLUMN UINT32_MAX
-
 static const struct {
     const char *option, *noun;
     const char *in_table, *in_xes; /* of a converted log */
@@ -27,71 +25,6 @@ static const struct {
 const char *cm_role_option(cm_role role)
 {
     return role_names[role].option;
-}
-
-typedef struct {
-    char text[1200];
-} listing;
-
-static listing list_header(const cm_header *header)
-{
-    listing list = {"no columns"};
-    size_t used = 0, column = 0;
-    for (; column < header->count && used + 2 * sizeof(cm_shown) < sizeof list.text; column++)
-        used += (size_t)snprintf(list.text + used, sizeof list.text - used, "%s%s", column ? ", " : "",
-                                 cm_show(cm_header_name(header, column)).text);
-    if (column < header->count)
-        snprintf(list.text + used, sizeof list.text - used, " and %zu more", header->count - column);
-    return list;
-}
-
-/* The columns that fit a purpose best: none, one, or two that tie. */
-typedef struct {
-    uint32_t first, second;
-    unsigned fit;
-} candidates;
-
-static const candidates no_candidates = {NO_COLUMN, NO_COLUMN, 0};
-
-static void consider(candidates *best, size_t column, unsigned fit)
-{
-    if (fit > best->fit)
-        *best = (candidates){(uint32_t)column, NO_COLUMN, fit};
-    else if (fit && fit == best->fit && best->second == NO_COLUMN)
-        best->second = (uint32_t)column;
-}
-
-/* Where names differ only in letter case or blanks, the one that is spelled as asked wins. */
-static candidates columns_named(const cm_header *header, size_t count, const char *name)
-{
-    candidates best = no_candidates;
-    cm_text asked = cm_text_of(name);
-    for (size_t column = 0; column < count; column++) {
-        cm_text own = cm_header_name(header, column);
-        if (cm_text_equal_folded(cm_text_trim(own), cm_text_trim(asked)))
-            consider(&best, column, cm_text_equal(own, asked) ? 2 : 1);
-    }
-    return best;
-}
-
-bool cm_column_find(const cm_header *header, const char *name, const char *option, const char *path,
-                    uint32_t *column, cm_error *err)
-{
-    candidates named = columns_named(header, header->count, name);
-    if (named.second != NO_COLUMN)
-        return cm_fail(err,
-                       "%s: columns %u and %u are both named %s; give %s the position of the one you mean",
-                       path, named.first + 1, named.second + 1, cm_show(cm_text_of(name)).text, option);
-    char *rest;
-    unsigned long position = strtoul(name, &rest, 10);
-    if (named.fit)
-        *column = named.first;
-    else if (isdigit((unsigned char)name[0]) && !*rest && position >= 1 && position <= header->count)
-        *column = (uint32_t)position - 1;
-    else
-        return cm_fail(err, "%s has no column %s; give %s a name or a position from its header: %s", path,
-                       cm_show(cm_text_of(name)).text, option, list_header(header).text);
-    return true;
 }
 
 typedef struct {
@@ -160,12 +93,12 @@ static bool is_available(const resolver *r, size_t column)
     return true;
 }
 
-static candidates columns_meaning(const resolver *r, cm_meaning meaning)
+static cm_candidates columns_meaning(const resolver *r, cm_meaning meaning)
 {
-    candidates best = no_candidates;
+    cm_candidates best = CM_NO_CANDIDATES;
     for (size_t column = 0; column < r->own_count; column++)
         if (r->readings[column].match && r->readings[column].meaning == meaning && is_available(r, column))
-            consider(&best, column, r->readings[column].match);
+            cm_candidates_offer(&best, column, r->readings[column].match);
     return best;
 }
 
@@ -177,28 +110,28 @@ static bool fail_tie(const resolver *r, cm_role role, uint32_t a, uint32_t b, cm
                    cm_show(cm_header_name(r->header, CM_MAX(a, b))).text, role_names[role].noun,
                    cm_role_option(role),
                    role == CM_ROLE_TIME ? " (and --end-time, if one of them is the end)" : "",
-                   list_header(r->header).text);
+                   cm_header_listing(r->header).text);
 }
 
-static bool take_guess(resolver *r, cm_role role, candidates best, cm_error *err)
+static bool take_guess(resolver *r, cm_role role, cm_candidates best, cm_error *err)
 {
     if (has(r, role) || !best.fit)
         return true;
-    if (best.second != NO_COLUMN)
+    if (best.second != CM_NO_COLUMN)
         return fail_tie(r, role, best.first, best.second, err);
     r->columns->roles[role] = (cm_role_columns){.count = 1, .columns = {best.first}, .guessed = true};
     return true;
 }
 
 /* Like take_guess, but "Start Date" beside "Start Time" is one time in two columns. */
-static bool take_time_guess(resolver *r, cm_role role, candidates best, cm_error *err)
+static bool take_time_guess(resolver *r, cm_role role, cm_candidates best, cm_error *err)
 {
     if (has(r, role) || !best.fit)
         return take_guess(r, role, best, err);
     for (uint32_t other = 0; other < r->own_count; other++) {
         bool date_first = cm_names_are_date_and_time(&r->readings[best.first], &r->readings[other]);
         if ((date_first || cm_names_are_date_and_time(&r->readings[other], &r->readings[best.first])) &&
-            (best.second == NO_COLUMN || best.second == other)) {
+            (best.second == CM_NO_COLUMN || best.second == other)) {
             r->columns->roles[role] = (cm_role_columns){
                 .count = 2,
                 .columns = {date_first ? best.first : other, date_first ? other : best.first},
@@ -213,10 +146,10 @@ static bool take_time_guess(resolver *r, cm_role role, candidates best, cm_error
 static bool guess_end(resolver *r, cm_error *err)
 {
     const cm_role_columns *time = &r->columns->roles[CM_ROLE_TIME];
-    uint32_t last = time->count ? time->columns[time->count - 1] : NO_COLUMN;
+    uint32_t last = time->count ? time->columns[time->count - 1] : CM_NO_COLUMN;
     if (last >= r->own_count || !r->readings[last].match || r->readings[last].meaning != CM_MEANS_START)
         return true;
-    candidates end = columns_meaning(r, CM_MEANS_END), plain = columns_meaning(r, CM_MEANS_TIME);
+    cm_candidates end = columns_meaning(r, CM_MEANS_END), plain = columns_meaning(r, CM_MEANS_TIME);
     if (end.fit >= r->readings[last].match)
         return take_time_guess(r, CM_ROLE_END_TIME, end, err);
     if (plain.fit == CM_MATCH_STANDARD)
@@ -228,8 +161,8 @@ static bool guess_time(resolver *r, cm_error *err)
 {
     if (has(r, CM_ROLE_TIME))
         return true;
-    candidates plain = columns_meaning(r, CM_MEANS_TIME), start = columns_meaning(r, CM_MEANS_START),
-               end = columns_meaning(r, CM_MEANS_END);
+    cm_candidates plain = columns_meaning(r, CM_MEANS_TIME), start = columns_meaning(r, CM_MEANS_START),
+                  end = columns_meaning(r, CM_MEANS_END);
     /* pm4py keeps an event's start in start_timestamp, and then its end in time:timestamp. */
     bool pm4py_interval = plain.fit == CM_MATCH_STANDARD && start.fit &&
                           strcmp(r->readings[start.first].plain, "starttimestamp") == 0;
@@ -237,7 +170,7 @@ static bool guess_time(resolver *r, cm_error *err)
         return take_guess(r, CM_ROLE_TIME, start, err);
     if (start.fit && start.fit < end.fit && plain.fit <= end.fit)
         return fail_tie(r, CM_ROLE_TIME, start.first, end.first, err);
-    candidates rival = start.fit >= end.fit ? start : end;
+    cm_candidates rival = start.fit >= end.fit ? start : end;
     if (plain.fit && plain.fit == rival.fit)
         return fail_tie(r, CM_ROLE_TIME, plain.first, rival.first, err);
     return take_time_guess(r, CM_ROLE_TIME, plain.fit > rival.fit ? plain : rival, err);
@@ -250,21 +183,21 @@ static void guess_all(resolver *r, cm_error *err)
         return;
     for (size_t column = 0; column < r->own_count; column++)
         r->readings[column] = cm_name_read(cm_header_name(r->header, column));
-    candidates instance = columns_meaning(r, CM_MEANS_INSTANCE);
+    cm_candidates instance = columns_meaning(r, CM_MEANS_INSTANCE);
     take_guess(r, CM_ROLE_CASE, columns_meaning(r, CM_MEANS_CASE), err);
     take_guess(r, CM_ROLE_ACTIVITY, columns_meaning(r, CM_MEANS_ACTIVITY), err);
     if (!r->options->no_time && guess_time(r, err))
         guess_end(r, err);
     take_guess(r, CM_ROLE_RESOURCE, columns_meaning(r, CM_MEANS_RESOURCE), err);
     take_guess(r, CM_ROLE_LIFECYCLE, columns_meaning(r, CM_MEANS_LIFECYCLE), err);
-    if (instance.second == NO_COLUMN)
+    if (instance.second == CM_NO_COLUMN)
         take_guess(r, CM_ROLE_INSTANCE, instance, err);
     free(r->readings);
 }
 
 static bool has_column(const cm_header *header, size_t count, const char *name)
 {
-    return columns_named(header, count, name).fit > 0;
+    return cm_columns_named(header, count, name).fit > 0;
 }
 
 cm_exported cm_header_exported(const cm_header *header, size_t own_count)
@@ -277,12 +210,13 @@ cm_exported cm_header_exported(const cm_header *header, size_t own_count)
     return has_column(header, 1, "case:concept:name") ? CM_EXPORTED_XES : CM_NOT_EXPORTED;
 }
 
-static candidates exported_column(const resolver *r, cm_role role)
+static cm_candidates exported_column(const resolver *r, cm_role role)
 {
     bool xes = r->columns->exported == CM_EXPORTED_XES;
     if (xes && !has_column(r->header, r->own_count, CM_EXPORT_XES_START)) /* events are instants */
         role = role == CM_ROLE_TIME ? CM_ROLE_END_TIME : role == CM_ROLE_END_TIME ? CM_ROLE_TIME : role;
-    return columns_named(r->header, r->own_count, xes ? role_names[role].in_xes : role_names[role].in_table);
+    return cm_columns_named(r->header, r->own_count,
+                            xes ? role_names[role].in_xes : role_names[role].in_table);
 }
 
 static void take_exported(resolver *r)
@@ -290,7 +224,7 @@ static void take_exported(resolver *r)
     for (cm_role role = 0; role < CM_ROLE_COUNT; role++) {
         if (has(r, role) || !role_names[role].in_table)
             continue;
-        candidates named = exported_column(r, role);
+        cm_candidates named = exported_column(r, role);
         bool unwanted = (role == CM_ROLE_TIME && r->options->no_time) ||
                         (role == CM_ROLE_END_TIME &&
                          !cm_columns_play(r->columns, CM_ROLE_TIME, exported_column(r, CM_ROLE_TIME).first));
@@ -318,9 +252,9 @@ static void require(const resolver *r, cm_role role, cm_error *err)
             hint = ", and add --no-header if the file starts with an event";
     if (r->own_count == 1)
         hint = ", and give --delimiter if the file has more than one column";
-    cm_error_set(err, CM_FAILED,
-                 "%s: cannot tell which column holds the %s; name it with --%s%s. The header has: %s",
-                 r->path, role_names[role].noun, cm_role_option(role), hint, list_header(r->header).text);
+    cm_error_set(
+        err, CM_FAILED, "%s: cannot tell which column holds the %s; name it with --%s%s. The header has: %s",
+        r->path, role_names[role].noun, cm_role_option(role), hint, cm_header_listing(r->header).text);
 }
 
 /* With columns given by position, a file that has no header would lose its first event unnoticed. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "options/options.h"
-#include "read/columns/header.h"
+#include "read/columns/find.h"
 
 typedef enum {
     CM_ROLE_CASE,
@@ -37,11 +37,6 @@ typedef struct {
 } cm_columns;
 
 bool cm_columns_play(const cm_columns *columns, cm_role role, size_t column);
-
-/* Finds a COL: a header name, with letter case and surrounding blanks ignored, or a position from 1. The
- * error names `path` and `option` (such as "--case") and lists the header. */
-bool cm_column_find(const cm_header *header, const char *name, const char *option, const char *path,
-                    uint32_t *column, cm_error *err);
 
 /* Gives every role its columns. Only the first `own_count` columns are the file's own and may be guessed;
  * joined ones follow. Case and activity are needed, and so is a time, unless --no-time or `time_optional`. A

@@ -21,7 +21,7 @@ void cm_header_free(cm_header *header)
 static bool has_name(const cm_header *header, cm_text name)
 {
     for (size_t column = 0; column < header->count; column++)
-        if (cm_text_equal_folded(cm_text_trim(cm_header_name(header, column)), cm_text_trim(name)))
+        if (cm_text_same_name(cm_header_name(header, column), name))
             return true;
     return false;
 }

@@ -4,6 +4,7 @@
 
 #include "base/dictionary.h"
 #include "base/json.h"
+#include "base/memory.h"
 #include "base/notify.h"
 #include "base/varint.h"
 #include "exchange/collect.h"
@@ -35,7 +36,7 @@ static void list_reading(const cm_layout *layout, cm_dictionary *seen, cm_buffer
     char *text = json_dumps(reading, JSON_COMPACT);
     size_t known = seen->count;
     if (!text)
-        cm_error_set(err, CM_FAILED, "out of memory");
+        cm_fail_memory(err);
     else if (cm_dictionary_add(seen, cm_text_of(text), err) == known &&
              cm_varint_append(list, layout->source->input.index, err))
         cm_counted_append(list, cm_text_of(text), err);
@@ -70,13 +71,11 @@ static void tell_reading(const cm_observer *observer, const char *path, const js
             const json_t *name = json_array_get(names, part);
             if (part == 0)
                 cm_buffer_print(&roles, err, "%s%s", roles.length ? ", " : "", cm_role_option(role));
-            cm_buffer_print(&roles, err, part ? " and %s" : " %s",
-                            cm_show((cm_text){json_string_value(name), json_string_length(name)}).text);
+            cm_buffer_print(&roles, err, part ? " and %s" : " %s", cm_show(cm_json_as_text(name)).text);
         }
     }
     if (cm_ok(err))
-        cm_notify(observer, "%s: %s; %s", path, json_string_value(json_object_get(reading, "format")),
-                  roles.bytes);
+        cm_notify(observer, "%s: %s; %s", path, cm_json_string_at(reading, "format"), roles.bytes);
     cm_buffer_free(&roles);
 }
 
@@ -84,7 +83,7 @@ static bool add_reading(cm_survey *survey, json_t *reading, const char *path, co
                         cm_error *err)
 {
     if (json_array_append_new(survey->readings, reading) != 0)
-        return cm_fail(err, "out of memory");
+        return cm_fail_memory(err);
     bool timed = json_object_get(reading, cm_role_option(CM_ROLE_TIME));
     if (json_array_size(survey->readings) > 1 && timed != survey->has[CM_ROLE_TIME])
         return cm_fail(err, "%s has times, but %s has none; give --no-time to order all events by position",

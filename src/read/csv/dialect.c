@@ -155,7 +155,7 @@ static bool choose_reading(const sniffer *s, reading *best, cm_error *err)
 
 static void skip(cm_text *text, size_t count)
 {
-    *text = (cm_text){text->bytes + count, text->length - count};
+    *text = cm_text_after(*text, count);
 }
 
 /* Excel reads sep=; on the first line, and may save it again in quotes or padded with delimiters. */
@@ -163,8 +163,8 @@ static void pass_over_preamble(sniffer *s)
 {
     s->text = cm_buffer_text(&s->start);
     s->delimiter = s->options->delimiter;
-    if (s->text.length >= 3 && memcmp(s->text.bytes, CM_UTF8_BOM, 3) == 0)
-        skip(&s->text, 3);
+    if (cm_text_starts_with(s->text, CM_UTF8_BOM))
+        skip(&s->text, strlen(CM_UTF8_BOM));
     if (!s->delimiter && s->text.length > strlen(CM_EXPORT_FRONT) &&
         !memcmp(s->text.bytes, CM_EXPORT_FRONT, strlen(CM_EXPORT_FRONT)))
         s->delimiter = ',';

@@ -173,8 +173,7 @@ static bool decode_start(const char *path, const char *encoding, cm_input_facts 
     if (!cm_encoding_needs_recoding(encoding))
         return find_own_encoding(path, facts, start, err);
     const char *wide = cm_signature_wide_encoding(start->text);
-    bool marked_utf8 = start->text.length >= 3 && memcmp(start->bytes, CM_UTF8_BOM, 3) == 0;
-    if (marked_utf8)
+    if (cm_text_starts_with(start->text, CM_UTF8_BOM))
         return cm_fail(err,
                        "%s starts with the byte order mark of UTF-8, so it is not %s; leave out --encoding",
                        path, encoding);

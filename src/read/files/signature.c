@@ -63,26 +63,17 @@ static bool has_at(cm_text text, size_t offset, cm_text part)
     return text.length >= offset + part.length && memcmp(text.bytes + offset, part.bytes, part.length) == 0;
 }
 
-static bool starts_with(cm_text text, const char *prefix)
-{
-    return has_at(text, 0, cm_text_of(prefix));
-}
-
-static cm_text after(cm_text text, size_t count)
-{
-    return (cm_text){text.bytes + count, text.length - count};
-}
-
 static cm_text after_space(cm_text text)
 {
     while (text.length && isspace((unsigned char)text.bytes[0]))
-        text = after(text, 1);
+        text = cm_text_after(text, 1);
     return text;
 }
 
 static cm_text content_of(cm_text start)
 {
-    return after_space(after(start, starts_with(start, CM_UTF8_BOM) ? strlen(CM_UTF8_BOM) : 0));
+    return after_space(
+        cm_text_after(start, cm_text_starts_with(start, CM_UTF8_BOM) ? strlen(CM_UTF8_BOM) : 0));
 }
 
 cm_compression cm_signature_compression(cm_text start)
@@ -90,7 +81,7 @@ cm_compression cm_signature_compression(cm_text start)
     uint32_t magic = start.length >= sizeof magic ? cm_load32(start.bytes) : 0;
     if (magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START)
         return CM_ZSTD;
-    return starts_with(start, "\x1f\x8b") ? CM_GZIP : CM_PLAIN;
+    return cm_text_starts_with(start, "\x1f\x8b") ? CM_GZIP : CM_PLAIN;
 }
 
 /* With one wrong byte it is still no text, but a damaged store. */
@@ -107,7 +98,7 @@ const char *cm_signature_wide_encoding(cm_text start)
 {
     if (has_at(start, 0, (cm_text)BYTES("\xff\xfe\0\0")) || has_at(start, 0, (cm_text)BYTES("\0\0\xfe\xff")))
         return "UTF-32";
-    if (starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff"))
+    if (cm_text_starts_with(start, "\xff\xfe") || cm_text_starts_with(start, "\xfe\xff"))
         return "UTF-16";
     const char *b = start.bytes;
     if (start.length >= 4 && b[0] && !b[1] && b[2] && !b[3])
@@ -134,9 +125,9 @@ bool cm_signature_check_bytes(cm_text start, const char *path, cm_error *err)
 /* A header such as [Case ID],[Activity] is not. */
 static bool is_json(cm_text content)
 {
-    if (!starts_with(content, "{") && !starts_with(content, "["))
+    if (!cm_text_starts_with(content, "{") && !cm_text_starts_with(content, "["))
         return false;
-    cm_text inside = after_space(after(content, 1));
+    cm_text inside = after_space(cm_text_after(content, 1));
     return inside.length && inside.bytes[0] && strchr("\"{[]}", inside.bytes[0]);
 }
 
@@ -157,18 +148,18 @@ bool cm_signature_check_text(cm_text start, const char *path, cm_error *err)
 bool cm_signature_is_xml(cm_text start)
 {
     cm_text content = content_of(start);
-    if (!starts_with(content, "<"))
+    if (!cm_text_starts_with(content, "<"))
         return false;
     const char *close = memchr(content.bytes, '>', content.length);
     cm_text rest =
-        close ? cm_text_trim(after(content, (size_t)(close + 1 - content.bytes))) : (cm_text){"", 0};
-    return starts_with(content, "<?") || starts_with(content, "<!") || rest.length == 0 ||
+        close ? cm_text_trim(cm_text_after(content, (size_t)(close + 1 - content.bytes))) : (cm_text){"", 0};
+    return cm_text_starts_with(content, "<?") || cm_text_starts_with(content, "<!") || rest.length == 0 ||
            !strchr(",;|", rest.bytes[0]);
 }
 
 cm_text cm_signature_xml_encoding(cm_text start)
 {
-    const char *close = starts_with(start, "<?xml") ? memchr(start.bytes, '>', start.length) : NULL;
+    const char *close = cm_text_starts_with(start, "<?xml") ? memchr(start.bytes, '>', start.length) : NULL;
     const char *at =
         close ? memmem(start.bytes, (size_t)(close - start.bytes), "encoding", strlen("encoding")) : NULL;
     if (!at)

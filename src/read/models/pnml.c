@@ -30,7 +30,7 @@ static cm_text without_blanks(cm_text text)
     while (text.length && isspace((unsigned char)text.bytes[text.length - 1]))
         text.length--;
     while (text.length && isspace((unsigned char)text.bytes[0]))
-        text = (cm_text){text.bytes + 1, text.length - 1};
+        text = cm_text_after(text, 1);
     return text;
 }
 

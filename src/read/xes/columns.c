@@ -1,11 +1,10 @@
 /* XES has no header, so one is made: the standard keys, those near the start of the file, and those asked
  * for. */
-#include <stdlib.h>
 
+#include "read/columns/columns.h"
 #include "log/exported.h"
 #include "options/words.h"
 #include "read/columns/column_names.h"
-#include "read/columns/columns.h"
 #include "read/xes/reader.h"
 
 #define TRACE_PREFIX "case:"
@@ -25,15 +24,13 @@ struct cm_xes_survey {
 
 static bool has_trace_prefix(cm_text name)
 {
-    size_t length = strlen(TRACE_PREFIX);
-    return name.length >= length &&
-           cm_text_equal_folded((cm_text){name.bytes, length}, cm_text_of(TRACE_PREFIX));
+    return cm_text_starts_with_folded(name, cm_text_of(TRACE_PREFIX));
 }
 
 static cm_text without_trace_prefix(cm_text name)
 {
     size_t length = has_trace_prefix(name) ? strlen(TRACE_PREFIX) : 0;
-    return (cm_text){name.bytes + length, name.length - length};
+    return cm_text_after(name, length);
 }
 
 static cm_text wanted_name(const cm_xes_survey *survey, size_t i)
