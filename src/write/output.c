@@ -107,6 +107,12 @@ bool cm_output_commit(cm_output *output, const cm_observer *observer, cm_error *
             observer,
             "put a ' before %s CSV %s that a spreadsheet would run as a formula; --raw-text turns that off",
             cm_show_count(output->guarded_cells).text, output->guarded_cells == 1 ? "cell" : "cells");
+    const char *logs = done && output->kind == CM_OUTPUT_FILE
+                           ? cm_output_folder_of_logs(output->place, output->options)
+                           : NULL;
+    if (logs)
+        cm_notify(observer, "warning: %s lies in the folder %s, whose events now count twice when it is read",
+                  output->options->output, logs);
     cm_output_discard(output);
     return done;
 }

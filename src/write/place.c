@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "options/words.h"
+#include "read/files/inputs.h"
 #include "write/manifest.h"
 
 /* realpath() for a path whose last parts may not exist yet. `existing` is the length of the part that does.
@@ -50,27 +52,29 @@ static bool is_within(const char *path, const char *place)
            (resolved[length] == '\0' || resolved[length] == '/' || length == 1);
 }
 
-/* A file in a folder of logs is an input as well. */
-static bool is_in_folder(const char *place, const char *input)
+/* A folder of logs may hold links to files elsewhere. */
+static bool log_lies_at(const char *place, char *log)
 {
-    char folder[PATH_MAX];
-    const char *name = strrchr(place, '/');
-    return name[1] != '.' && realpath(input, folder) && strlen(folder) == (size_t)(name - place) &&
-           strncmp(folder, place, strlen(folder)) == 0;
+    cm_words files = {0};
+    cm_inputs_list(&(cm_words){&log, log != NULL}, &files, &(cm_error){0});
+    bool found = is_within(log, place);
+    for (size_t i = 0; i < files.count && !found; i++)
+        found = is_within(files.items[i], place);
+    cm_words_free(&files);
+    return found;
 }
 
-static const char *input_at(const char *place, bool is_file, const cm_options *options)
+static const char *input_at(const char *place, const cm_options *options)
 {
     for (size_t i = 0; i < options->inputs.count; i++)
-        if (is_within(options->inputs.items[i], place) ||
-            (is_file && is_in_folder(place, options->inputs.items[i])))
+        if (log_lies_at(place, options->inputs.items[i]))
             return options->inputs.items[i];
     for (size_t i = 0; i < options->join_count; i++)
-        if (is_within(options->joins[i].file, place))
+        if (log_lies_at(place, options->joins[i].file))
             return options->joins[i].file;
-    const char *others[] = {options->rename, options->model, options->from};
+    char *others[] = {options->rename, options->model, options->from};
     for (size_t i = 0; i < CM_COUNT_OF(others); i++)
-        if (is_within(others[i], place) || (is_file && others[i] && is_in_folder(place, others[i])))
+        if (log_lies_at(place, others[i]))
             return others[i];
     return NULL;
 }
@@ -108,7 +112,7 @@ static bool may_replace(const char *place, const struct stat *status, const cm_o
         return cm_fail(err,
                        "the results need a folder of their own, and %s cannot be replaced; try -o %s/results",
                        name, name);
-    const char *input = input_at(place, is_file, options);
+    const char *input = input_at(place, options);
     if (input)
         return cm_fail(err, "writing %s would replace input (%s); give -o another name", name, input);
     if (is_file ? status->st_size == 0 : is_empty_folder(place))
@@ -146,4 +150,15 @@ char *cm_output_place(const cm_options *options, cm_output_kind kind, cm_error *
 {
     char place[PATH_MAX];
     return may_write(place, options, kind, err) ? cm_format(err, "%s", place) : NULL;
+}
+
+const char *cm_output_folder_of_logs(const char *place, const cm_options *options)
+{
+    char folder[PATH_MAX];
+    const char *name = strrchr(place, '/');
+    for (size_t i = 0; i < options->inputs.count && name[1] != '.'; i++)
+        if (realpath(options->inputs.items[i], folder) &&
+            cm_text_equal(cm_text_of(folder), (cm_text){place, (size_t)(name - place)}))
+            return options->inputs.items[i];
+    return NULL;
 }

@@ -153,6 +153,15 @@ def test_a_copy_beside_its_original_draws_a_warning(casemill):
     assert "counts twice" in casemill.run("mine", casemill.folder, "-o", "out").stderr
 
 
+def test_a_folder_of_logs_is_neither_replaced_through_a_link_nor_doubled_quietly(casemill):
+    log, folder = casemill.file(logs.HEADER + ROW), casemill.path("logs")
+    folder.mkdir()
+    (folder / "link.csv").symlink_to(log)
+    assert "would replace input" in casemill.run("convert", folder, "-o", log, "--force", status=1).stderr
+    assert log.read_text() == logs.HEADER + ROW
+    assert "count twice" in casemill.run("convert", folder, "-o", folder / "all.csv").stderr
+
+
 def test_a_comma_that_may_mark_thousands_is_not_read_quietly(casemill):
     log = casemill.file('case,activity,date,sum\n1,a,2024-01-20,"1,250"\n2,a,2024-01-20,900\n')
     assert 'comma in "1,250"' in casemill.run("mine", log, "--where", "sum>500", "-o", "out").stderr
