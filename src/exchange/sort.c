@@ -148,14 +148,28 @@ static bool route_pairs(cm_sort *sort, const cm_buffer *bounds, cm_error *err)
     return routed;
 }
 
+/* This spares a small sort the sampling, and a round in which every rank meets every other. */
+static bool sort_on_first_rank(cm_sort *sort, cm_error *err)
+{
+    const cm_team *team = sort->space.team;
+    if (cm_collect(team, &sort->pairs, err) && team->rank == 0) {
+        cm_spool_reader reader = {.spool = &sort->pairs};
+        sort->sorter = cm_sorter_new(sort->space.scratch, sort->space.memory / 2, err);
+        for (cm_pair pair; cm_ok(err) && cm_pair_next(&reader, &pair, err); sort->received++)
+            cm_sorter_add(sort->sorter, pair, err);
+        cm_spool_reader_free(&reader);
+    }
+    return cm_team_agree(team, err);
+}
+
 bool cm_sort_finish(cm_sort *sort, cm_error *err)
 {
     uint64_t total = cm_spool_size(&sort->pairs);
     cm_team_sum(sort->space.team, &total, 1);
-    if (total == 0)
-        return cm_team_agree(sort->space.team, err);
     cm_buffer bounds = {0};
-    bool sorted = agree_on_bounds(sort, total, &bounds, err) && route_pairs(sort, &bounds, err);
+    bool sorted = total <= 2 * LEAST_RANGE
+                      ? sort_on_first_rank(sort, err)
+                      : agree_on_bounds(sort, total, &bounds, err) && route_pairs(sort, &bounds, err);
     cm_buffer_free(&bounds);
     cm_spool_free(&sort->pairs);
     return sorted;

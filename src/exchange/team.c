@@ -2,6 +2,7 @@
 
 /* Long arrays are reduced piece by piece, so that MPI's working copies stay in the cache. */
 #define REDUCED_AT_ONCE ((size_t)16384)
+#define SUM_TAG 1
 
 static size_t size_of(MPI_Comm communicator)
 {
@@ -98,10 +99,18 @@ void cm_team_unite(const cm_team *team, uint64_t *words, size_t count)
                       MPI_BOR, team->communicator);
 }
 
+/* By doubling distances: Open MPI's MPI_Scan passes the sum through all ranks, one after the other. */
 uint64_t cm_team_sum_before(const cm_team *team, uint64_t value)
 {
-    uint64_t including = 0;
-    MPI_Scan(&value, &including, 1, MPI_UINT64_T, MPI_SUM, team->communicator);
+    uint64_t including = value;
+    for (size_t distance = 1; distance < team->size; distance *= 2) {
+        int to = team->rank + distance < team->size ? (int)(team->rank + distance) : MPI_PROC_NULL;
+        int from = team->rank >= distance ? (int)(team->rank - distance) : MPI_PROC_NULL;
+        uint64_t earlier = 0;
+        MPI_Sendrecv(&including, 1, MPI_UINT64_T, to, SUM_TAG, &earlier, 1, MPI_UINT64_T, from, SUM_TAG,
+                     team->communicator, MPI_STATUS_IGNORE);
+        including += earlier;
+    }
     return including - value;
 }
 
