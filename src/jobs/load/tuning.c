@@ -1,7 +1,7 @@
 #include "jobs/load/tuning.h"
 
 #define LEAST_CHUNK (4 * CM_MIB)
-#define CHUNK_PER_PEER (128 * CM_KIB) /* so that messages do not shrink as ranks are added */
+#define CHUNK_PER_PEER (32 * CM_KIB) /* so that messages do not shrink as ranks are added */
 /* A chunk of very short rows grows threefold as records, which stand in lanes, the outbox and the inbox. */
 #define ROOM_PER_CHUNK 8
 

@@ -1,0 +1,114 @@
+"""The job scripts, on a real Slurm in a network namespace of its own. Every path has a blank in it."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+import namespaces
+from harness import MPI_ENV, ORDERS, PROGRAM, ROOT
+from results import assert_same_bytes, read_json, rows
+
+TWO_NODES = ("--nodes=2", "--ntasks-per-node=2")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """The words that run a command inside it."""
+    namespaces.require("slurmctld", "slurmd", "sbatch", "munged")
+    with tempfile.TemporaryDirectory() as folder:  # sockets need a short path
+        command = ["unshare", "--net", Path(__file__).with_name("slurm-cluster.sh"), folder]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as daemons:
+            assert daemons.stdout.readline() == "ready\n"
+            yield ["nsenter", "--net", f"--target={daemons.pid}", "env", f"SLURM_CONF={folder}/slurm.conf"]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+class Site:
+    """A user's copy of the scripts, with its settings filled in."""
+
+    def __init__(self, cluster, folder):
+        self.cluster, self.folder, self.scratch = cluster, folder, folder / "local disk"
+        self.scratch.mkdir(parents=True)
+        for name in ("slurm", "bench"):
+            shutil.copytree(ROOT / name, folder / name)
+        self.set(partition="mining", casemill=PROGRAM, python=sys.executable, scratch=self.scratch)
+
+    def set(self, **settings):
+        with open(self.folder / "slurm/settings.sh", "a") as file:
+            file.writelines(f"{name}={shlex.quote(str(value))}\n" for name, value in settings.items())
+
+    def run(self, *command):
+        # Virtual nodes share a host, on which shared memory between them fails.
+        network = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo", "OMPI_MCA_mpi_yield_when_idle": "1"}
+        outside = {name: value for name, value in os.environ.items() if not name.startswith(("SLURM", "SBATCH"))}
+        words = [*self.cluster, *map(str, command)]
+        return subprocess.check_output(words, cwd=self.folder, env=outside | MPI_ENV | network, text=True, timeout=60)
+
+    def submit(self, job, *arguments):
+        return self.run(self.folder / "slurm/submit.sh", job, "--parsable", *TWO_NODES, "--", *arguments).strip()
+
+    def state(self, job):
+        return self.run("squeue", "--noheader", "--states=all", "--format=%T", f"--jobs={job}").strip()
+
+    def finish(self, job, state="COMPLETED"):
+        """Returns what the job printed."""
+        eventually(lambda: self.state(job) in ("COMPLETED", "FAILED"))
+        printed = next(self.folder.glob(f"*-{job}.out")).read_text()
+        assert self.state(job) == state, printed
+        return printed
+
+
+@pytest.fixture
+def site(cluster, tmp_path):
+    return Site(cluster, tmp_path / "my work")
+
+
+def test_a_job_on_two_nodes(site, casemill):
+    shutil.copy(ORDERS, site.folder / "my log.csv")
+    site.finish(site.submit("mine", "my log.csv", "--case", "Case ID", "-o", "my results"))
+    assert read_json(site.folder / "my results/metrics.json")["ranks"] == 4
+    assert_same_bytes(site.folder / "my results", casemill.mine(site.folder / "my log.csv", "--case", "Case ID"))
+    assert [path for path in site.scratch.rglob("*") if path.is_file()] == []
+
+
+def test_a_long_job_fails_on_bad_input_and_is_not_requeued(site):
+    printed = site.finish(site.submit("long", "missing.csv", "-o", "out"), "FAILED")
+    assert printed.count("casemill: error:") == 1
+    assert "Requeueing" not in printed
+
+
+def test_a_long_job_requeues_itself_on_the_signal_and_resumes(site, casemill):
+    log = casemill.write("generate", "--size", "40M", name="big log.csv")
+    job = site.submit("long", log, "-o", "out", "--chunk", "1K", "--parser", "libcsv")
+    checkpoint = site.folder / f"casemill-{job}.checkpoint"
+    eventually(checkpoint.exists)
+    site.run("scancel", "--signal=USR1", job)
+    eventually(lambda: site.state(job) in ("PENDING", "COMPLETED", "FAILED"))
+    assert site.state(job) == "PENDING", site.finish(job)
+    assert not (site.folder / "out").exists()
+
+    site.run("scontrol", "update", f"JobId={job}", "StartTime=now")  # Slurm would hold it for two minutes
+    assert "Requeueing" in site.finish(job)
+    assert read_json(site.folder / "out/metrics.json")["resumed_bytes"] > 0
+    assert_same_bytes(site.folder / "out", casemill.mine(log))
+    assert not checkpoint.exists()
+
+
+@pytest.mark.parametrize("kind", ["strong", "weak"])
+def test_a_study(site, kind):
+    site.finish(site.submit("study", kind, "--size", "200K", "--repeats", "1", "-o", "my study"))
+    assert [row["ranks"] for row in rows(site.folder / "my study/summary.csv")] == ["1", "2", "4"]
+    assert (site.folder / "my study/study.png").exists()
