@@ -45,7 +45,7 @@ settings=(
     # Links do what they say, without SMPI's corrections for TCP over Ethernet.
     network/model:CM02 network/crosstraffic:0
     # The usual algorithms for many ranks. In SMPI's defaults, every rank writes to every other.
-    smpi/alltoallv:pair smpi/alltoall:bruck smpi/allgather:bruck
+    smpi/alltoallv:ring smpi/alltoall:bruck smpi/allgather:bruck
     smpi/allreduce:rdb smpi/reduce:binomial smpi/bcast:binomial_tree
 )
 smpirun -np "$ranks" -platform "$folder/cluster.xml" -hostfile "$folder/hosts" --log=root.thres:warning \
