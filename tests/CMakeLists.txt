@@ -7,7 +7,7 @@ set(test_environment
     CASEMILL=${PROJECT_BINARY_DIR}/casemill PYTHONDONTWRITEBYTECODE=1
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
     OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_ess_singleton_isolated=1
-    HWLOC_COMPONENTS=-gl)
+    OMPI_MCA_orte_allowed_exit_without_sync=1 HWLOC_COMPONENTS=-gl)
 if(CASEMILL_SANITIZE)
   list(APPEND test_environment CASEMILL_SANITIZED=1 UBSAN_OPTIONS=print_stacktrace=1)
 endif()

@@ -12,6 +12,7 @@
 #define BYTES_PER_ENTRY 48 /* beside its key */
 #define MERGED_AT_ONCE (256 * CM_KIB)
 #define MOST_BUCKETS 8192
+#define MOST_PARTS 65536 /* of a bucket */
 
 cm_variant_tally cm_variant_tally_new(cm_workspace space, size_t activity_count, bool combine)
 {
@@ -74,10 +75,14 @@ CM_INLINE bool add_case(cm_variant_tally *tally, cm_text key, uint64_t hash, int
                           : spool_variant(tally, key, &(cm_variant_sums){1, (uint64_t)duration}, err);
 }
 
+static size_t held_by(const cm_variant_tally *tally)
+{
+    return tally->index.bytes.length + tally->index.count * BYTES_PER_ENTRY;
+}
+
 static bool flush_if_full(cm_variant_tally *tally, cm_error *err)
 {
-    size_t held = tally->index.bytes.length + tally->index.count * BYTES_PER_ENTRY;
-    return held < CM_MIN(MOST_COMBINED_BYTES, tally->space.memory / 4) || flush(tally, err);
+    return held_by(tally) < CM_MIN(MOST_COMBINED_BYTES, tally->space.memory / 4) || flush(tally, err);
 }
 
 bool cm_variant_tally_add(cm_variant_tally *tally, cm_text key, int64_t duration, cm_error *err)
@@ -127,33 +132,47 @@ static bool route(cm_variant_tally *tally, cm_buckets *buckets, uint32_t count, 
     return routed;
 }
 
-/* Combines those of a bucket's variants whose second hash falls to this pass. */
-static bool merge_pass(cm_variant_tally *tally, cm_pair_blocks *blocks, uint32_t pass, uint32_t passes,
-                       cm_error *err)
+/* Combines those of a bucket's variants whose second hash falls to this part. False if they outgrow the room.
+ */
+static bool combine_part(cm_variant_tally *tally, cm_pair_blocks *blocks, uint32_t part, uint32_t parts,
+                         cm_error *err)
 {
-    for (cm_text block; cm_ok(err) && (block = cm_pair_blocks_next(blocks, MERGED_AT_ONCE, err)).length;)
+    size_t room = CM_MAX(tally->space.memory / 8, 4 * MERGED_AT_ONCE);
+    for (cm_text block; cm_ok(err) && (block = cm_pair_blocks_next(blocks, MERGED_AT_ONCE, err)).length;) {
+        if (held_by(tally) > room && tally->index.count > 1 && parts < MOST_PARTS)
+            return false;
         for (size_t at = 0; at < block.length; at += cm_pair_size(cm_pair_at(block.bytes + at))) {
             cm_pair pair = cm_pair_at(block.bytes + at);
-            if (passes == 1 || cm_hash_share(cm_hash_seeded(pair.key, 1), passes) == pass)
+            if (parts == 1 || cm_hash_share(cm_hash_seeded(pair.key, 1), parts) == part)
                 combine(tally, pair.key, hash_of(pair.key), cm_variant_sums_of(pair).cases,
                         cm_variant_sums_of(pair).duration, err);
         }
-    tally->count += tally->index.count;
-    return flush(tally, err);
+    }
+    return true;
+}
+
+/* A bucket's size says little, since it may hold one variant many times. So a part is halved only once it
+ * proves too large. */
+static void merge_part(cm_variant_tally *tally, cm_pair_blocks *blocks, uint32_t bucket, uint32_t part,
+                       uint32_t parts, cm_error *err)
+{
+    cm_pair_blocks_seek(blocks, bucket);
+    if (combine_part(tally, blocks, part, parts, err)) {
+        tally->count += tally->index.count;
+        flush(tally, err);
+        return;
+    }
+    cm_dictionary_clear(&tally->index);
+    merge_part(tally, blocks, bucket, 2 * part, 2 * parts, err);
+    merge_part(tally, blocks, bucket, 2 * part + 1, 2 * parts, err);
 }
 
 static void merge_buckets(cm_variant_tally *tally, cm_buckets *buckets, cm_error *err)
 {
     cm_pair_blocks blocks = {.buckets = buckets};
-    for (uint32_t bucket = 0; bucket < cm_buckets_count(buckets); bucket++) {
-        uint64_t size = cm_buckets_size(buckets, bucket),
-                 room = CM_MAX(tally->space.memory / 8, 4 * MERGED_AT_ONCE);
-        uint32_t passes = (uint32_t)((size + room - 1) / room);
-        for (uint32_t pass = 0; pass < passes && cm_ok(err); pass++) {
-            cm_pair_blocks_seek(&blocks, bucket);
-            merge_pass(tally, &blocks, pass, passes, err);
-        }
-    }
+    for (uint32_t bucket = 0; bucket < cm_buckets_count(buckets); bucket++)
+        if (cm_buckets_size(buckets, bucket))
+            merge_part(tally, &blocks, bucket, 0, 1, err);
     cm_pair_blocks_free(&blocks);
 }
 

@@ -23,6 +23,8 @@ MPI_ENV = {
     "OMPI_MCA_btl": "self,vader",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    # A rank waits only 2 s for mpirun to hear its farewell, and a starved mpirun then calls a good job failed.
+    "OMPI_MCA_orte_allowed_exit_without_sync": "1",
     "HWLOC_COMPONENTS": "-gl",
     "TZ": "Asia/Tokyo",  # which the program must ignore
 }
