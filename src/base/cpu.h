@@ -1,5 +1,5 @@
-/* Which vector kernels this processor can run. It is asked at run time: login and compute nodes may differ.
- */
+/* Which vector kernels this processor can run. It is asked at run time: login and compute nodes
+ * may differ. */
 #pragma once
 
 typedef enum { CM_KERNEL_PORTABLE, CM_KERNEL_AVX2, CM_KERNEL_AVX512 } cm_kernel;

@@ -1,5 +1,5 @@
-/* Users' numbers, read for comparing. A double would make equals of neighbouring 18-digit sequence numbers.
- */
+/* Users' numbers, read for comparing. A double would make equals of neighbouring 18-digit
+ * sequence numbers. */
 #pragma once
 
 #include "base/text.h"

@@ -1,5 +1,5 @@
-/* Turns one rank's buckets of records into ordered cases, within a memory limit. Nothing here is collective.
- */
+/* Turns one rank's buckets of records into ordered cases, within a memory limit. Nothing here
+ * is collective. */
 #pragma once
 
 #include "cases/grouping.h"

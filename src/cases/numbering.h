@@ -1,5 +1,5 @@
-/* From the ids that records bear, which depend on who read what first, to ids that depend on the names alone.
- */
+/* From the ids that records bear, which depend on who read what first, to ids that depend on the
+ * names alone. */
 #pragma once
 
 #include "base/dictionary.h"

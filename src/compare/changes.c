@@ -11,7 +11,7 @@ static cm_name_list activities_of(const cm_totals *totals)
     return (cm_name_list){totals->activities.names, totals->activities.count};
 }
 
-static uint64_t joint_pair(const cm_changes *changes, cm_side side, size_t index)
+static uint64_t joint_pair(const cm_changes *changes, cm_diff_side side, size_t index)
 {
     const cm_totals *totals = changes->logs[side].totals;
     const uint32_t *ids = changes->activities.ids[side];
@@ -45,7 +45,8 @@ void cm_changes_free(cm_changes *changes)
     *changes = (cm_changes){0};
 }
 
-bool cm_step_mean_wait(const cm_changes *changes, const cm_step_change *change, cm_side side, cm_sum *mean)
+bool cm_step_mean_wait(const cm_changes *changes, const cm_step_change *change, cm_diff_side side,
+                       cm_sum *mean)
 {
     const cm_step *step = change->steps[side];
     *mean = step ? cm_mean(step->wait.total, step->count) : 0;

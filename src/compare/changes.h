@@ -19,15 +19,16 @@ typedef struct {
     size_t step_count;
 } cm_changes;
 
-/* Fills in the activities and steps from the logs. Release them with cm_changes_free, also after a failure.
- */
+/* Fills in the activities and steps from the logs. Release them with cm_changes_free, also after
+ * a failure. */
 bool cm_changes_find_steps(cm_changes *changes, cm_error *err);
 void cm_changes_free(cm_changes *changes);
 
-static inline uint64_t cm_step_count(const cm_step_change *change, cm_side side)
+static inline uint64_t cm_step_count(const cm_step_change *change, cm_diff_side side)
 {
     return change->steps[side] ? change->steps[side]->count : 0;
 }
 
 /* False where the log lacks the step, or has no times. */
-bool cm_step_mean_wait(const cm_changes *changes, const cm_step_change *change, cm_side side, cm_sum *mean);
+bool cm_step_mean_wait(const cm_changes *changes, const cm_step_change *change, cm_diff_side side,
+                       cm_sum *mean);

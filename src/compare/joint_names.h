@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-typedef enum { CM_OLD, CM_NEW, CM_SIDES } cm_side;
+typedef enum { CM_OLD, CM_NEW, CM_SIDES } cm_diff_side;
 
 /* Distinct and in bytewise order. A view. */
 typedef struct {

@@ -29,7 +29,7 @@ bool cm_matcher_take_old(cm_matcher *matcher, uint32_t bucket, const cm_case *st
 }
 
 /* Appends events, which may be unaligned, in the joint numbering. */
-static cm_event *append_events(const cm_matcher *matcher, cm_side side, const void *from, size_t count,
+static cm_event *append_events(const cm_matcher *matcher, cm_diff_side side, const void *from, size_t count,
                                cm_buffer *to, cm_error *err)
 {
     if (!cm_buffer_append(to, from, count * sizeof(cm_event), err))

@@ -1,4 +1,4 @@
-/* The verdicts on all the variants of a log, added up. */
+/* The verdicts on all the variants of a log, added up. Nothing here is collective: it is held by rank 0. */
 #pragma once
 
 #include "conform/checker.h"

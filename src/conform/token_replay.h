@@ -1,5 +1,5 @@
-/* Token replay (Rozinat and van der Aalst): fires a trace's transitions, and makes up the tokens they lack.
- */
+/* Token replay (Rozinat and van der Aalst): fires a trace's transitions, and makes up the tokens
+ * they lack. */
 #pragma once
 
 #include "conform/alignment.h"

@@ -1,6 +1,6 @@
 /* Carries the further columns of every row through to its event, as the payload: a counted text for each
- * column that any file has. Columns of several files are one if their names are, as a COL would match them.
- */
+ * column that any file has. Columns of several files are one if their names are, as a COL would
+ * match them. */
 #pragma once
 
 #include "read/columns/further.h"

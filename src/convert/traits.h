@@ -4,8 +4,8 @@
 #include "exchange/team.h"
 #include "log/event.h"
 
-/* Each member here is 0 until some event shows otherwise, so that the ranks merge them by taking the largest.
- */
+/* Each member here is 0 until some event shows otherwise, so that the ranks merge them by taking
+ * the largest. */
 typedef struct {
     int64_t filled;
     int64_t varies; /* within a case */

@@ -25,7 +25,7 @@ typedef struct {
 bool cm_step_tally_init(cm_step_tally *tally, cm_workspace space, size_t activity_count, cm_error *err);
 bool cm_step_tally_add(cm_step_tally *tally, const cm_batch *batch, cm_error *err);
 
-/* Collective. Fills in, on rank 0, the steps and their part of the quality. `ids` renumbers the activities.
- */
+/* Collective. Fills in, on rank 0, the steps and their part of the quality. `ids` renumbers
+ * the activities. */
 bool cm_step_tally_finish(cm_step_tally *tally, const uint32_t *ids, cm_totals *totals, cm_error *err);
 void cm_step_tally_free(cm_step_tally *tally);

@@ -46,8 +46,7 @@ typedef struct {
     cm_dictionary index;
     cm_variant_sums *sums; /* by the id in `index` */
     size_t capacity;
-    cm_spool
-        pairs; /* from keys to cm_variant_sums; after the merge, this rank's share of the distinct ones */
+    cm_spool pairs; /* from keys to cm_variant_sums; after the merge, this rank's distinct ones */
     uint64_t count; /* after the merge: of the distinct ones on all ranks */
 } cm_variant_tally;
 
@@ -68,8 +67,8 @@ typedef struct {
     void *context;
 } cm_ranked_sink;
 
-/* Collective, after the merge: each rank's sink gets a range of the `wanted` most frequent, in their order.
- */
+/* Collective, after the merge: each rank's sink gets a range of the `wanted` most frequent, in
+ * their order. */
 bool cm_variant_tally_rank(const cm_variant_tally *tally, uint64_t wanted, cm_ranked_sink sink,
                            cm_error *err);
 

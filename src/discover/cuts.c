@@ -64,8 +64,8 @@ static int by_size(const void *left, const void *right)
     return a->size != b->size ? CM_COMPARE(a->size, b->size) : CM_COMPARE(a->group, b->group);
 }
 
-/* A branch needs a start and an end. One that lacks either joins the branch before it; the first, the next.
- */
+/* A branch needs a start and an end. One that lacks either joins the branch before it; the first,
+ * the next. */
 static void merge_incomplete_branches(const cm_follows *graph, cm_cut *cut)
 {
     branch branches[CM_MAX_MINED_ACTIVITIES] = {0};

@@ -4,6 +4,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* 70% of this rank's share of the least of these: Slurm's allocation, the cgroup's limit, the node's memory.
- */
+/* 70% of this rank's share of the least of these: Slurm's allocation, the cgroup's limit, the
+ * node's memory. */
 uint64_t cm_default_budget(size_t ranks_on_node);

@@ -49,7 +49,7 @@ static void prepare(diff *d)
     d->sides[CM_NEW].onlooker = (cm_case_sink){take_new, d};
 }
 
-static bool load(diff *d, cm_side side, cm_error *err)
+static bool load(diff *d, cm_diff_side side, cm_error *err)
 {
     cm_words input = {&d->job->options->inputs.items[side], 1};
     cm_log_wishes wishes = {.routed_as = side == CM_NEW ? &d->sides[CM_OLD].log : NULL};
@@ -149,7 +149,7 @@ static bool write_events(diff *d, cm_output *output, cm_error *err)
 
 static void write_changes(diff *d, cm_output *output, cm_error *err)
 {
-    for (cm_side side = 0; side < CM_SIDES; side++)
+    for (cm_diff_side side = 0; side < CM_SIDES; side++)
         d->changes.logs[side] = d->sides[side].findings;
     json_t *sections = json_object();
     if (cm_changes_find_steps(&d->changes, err) && cm_write_changes(output, &d->changes, err) &&
@@ -186,7 +186,7 @@ bool cm_job_diff(cm_job *job, cm_error *err)
     cm_ledger_free(&d.ledger);
     cm_joint_names_free(&d.activities);
     cm_joint_names_free(&d.resources);
-    for (cm_side side = 0; side < CM_SIDES; side++)
+    for (cm_diff_side side = 0; side < CM_SIDES; side++)
         cm_mined_free(&d.sides[side]);
     return done;
 }

@@ -70,8 +70,8 @@ static void list_reading(inspector *in, cm_source *source, const cm_layout *layo
     json_decref(reading);
 }
 
-/* Columns that cannot be told are the main reason to inspect a log, so they are a finding and not a failure.
- */
+/* Columns that cannot be told are the main reason to inspect a log, so they are a finding and not
+ * a failure. */
 static void look_into(inspector *in, size_t file, cm_error *err)
 {
     cm_input input = cm_files_input(in->files, file);

@@ -1,5 +1,5 @@
-/* A hash table of pairs for batches of keys. A look-up costs two cache misses, and those of a batch overlap.
- */
+/* A hash table of pairs for batches of keys. A look-up costs two cache misses, and those of a
+ * batch overlap. */
 #pragma once
 
 #include "store/pair.h"

@@ -41,8 +41,8 @@ bool cm_joins_load(cm_joins *joins, uint64_t log_bytes, cm_round_watcher watcher
 uint64_t cm_joins_largest_chunk(const cm_joins *joins);
 
 /* Collective, before the first round: fetches what the log's rest needs of the other tables, and puts the
- * joins in front of the rounds' consumer. Rows that they count go into `counts`, which that consumer commits.
- */
+ * joins in front of the rounds' consumer. Rows that they count go into `counts`, which that
+ * consumer commits. */
 bool cm_joins_attach(cm_joins *joins, cm_rounds *rounds, cm_row_counts *counts, cm_error *err);
 
 /* The most memory that they hold while the log is read. */

@@ -23,8 +23,8 @@ typedef struct {
 } cm_table;
 
 /* Collective: reads the header, and finds the columns of the key. `names` are those that the header may have;
- * they tell it from a title, and must outlive the table. Release it with cm_table_free, also after a failure.
- */
+ * they tell it from a title, and must outlive the table. Release it with cm_table_free, also after
+ * a failure. */
 bool cm_table_open(cm_table *table, cm_team *team, const cm_options *options, const char *option, char *path,
                    const cm_words *keys, const cm_words *names, cm_error *err);
 void cm_table_free(cm_table *table);

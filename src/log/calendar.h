@@ -8,8 +8,8 @@
 /* Dates and weekdays repeat after 400 years. */
 #define CM_CYCLE_YEARS 400
 #define CM_CYCLE_DAYS 146097
-/* From 0000-03-01 to 1970-01-01. A year that starts in March has its leap day last, which keeps sums simple.
- */
+/* From 0000-03-01 to 1970-01-01. A year that starts in March has its leap day last, which keeps
+ * sums simple. */
 #define CM_MARCH_EPOCH_DAYS 719468
 
 #define CM_FIRST_TIME (-719162 * CM_DAY)

@@ -5,11 +5,11 @@
  *   end             8         only if it differs from the start
  *   id length       4         only if the head has no room for it
  *   detail length   4         only if there is a detail (see log/detail.h)
- *   case id                   empty if it is that of the record before, which is how a run of rows is combined
- *   detail
+ *   case id                   empty if it is that of the record before, which is how a run of rows is
+ * combined detail
  *
- * From its lowest bit, the head has the id's length (8 bits), whether there is an end and a detail (1 each), and
- * the ids of the transition (10), the activity (20) and the resource (24). */
+ * From its lowest bit, the head has the id's length (8 bits), whether there is an end and a detail (1 each),
+ * and the ids of the transition (10), the activity (20) and the resource (24). */
 #pragma once
 
 #include "base/buffer.h"
@@ -35,10 +35,12 @@ static inline uint32_t cm_name_limit(cm_name_kind kind)
     return (UINT32_C(1) << (kind == CM_TRANSITIONS ? 10 : kind == CM_ACTIVITIES ? 20 : 24)) - 1;
 }
 
+/* The part of a head that holds these ids. */
 static inline uint64_t cm_record_names(uint32_t transition, uint32_t activity, uint32_t resource)
 {
     return (uint64_t)transition << cm_name_shift(CM_TRANSITIONS) |
-           (uint64_t)activity << cm_name_shift(CM_ACTIVITIES) | (uint64_t)resource << cm_name_shift(CM_RESOURCES);
+           (uint64_t)activity << cm_name_shift(CM_ACTIVITIES) |
+           (uint64_t)resource << cm_name_shift(CM_RESOURCES);
 }
 
 static inline uint32_t cm_record_name(uint64_t head, cm_name_kind kind)

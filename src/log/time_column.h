@@ -16,5 +16,5 @@ void cm_time_column_free(cm_time_column *column);
 bool cm_time_column_parse(cm_time_column *column, const cm_text *cells, const cm_text *clocks, size_t count,
                           cm_time *times, uint8_t *verdicts);
 
-/* How many values so far have needed the general parser. */
+/* For tests: how many values so far have needed the general parser. */
 size_t cm_time_column_general_count(const cm_time_column *column);

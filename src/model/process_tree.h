@@ -34,8 +34,8 @@ uint32_t cm_tree_add_activity(cm_tree *tree, uint32_t parent, cm_text label, cm_
 /* The node after `node` when parents come before children and children keep their order, or CM_NO_ID. */
 uint32_t cm_tree_next(const cm_tree *tree, uint32_t node);
 
-/* Flattens nested equal operators, and drops those with one child and the silent steps that change nothing.
- */
+/* Flattens nested equal operators, and drops those with one child and the silent steps that
+ * change nothing. */
 bool cm_tree_tidy(cm_tree *tree, cm_error *err);
 
 /* A sound workflow net with the tree's language. Free `net` even on failure. */

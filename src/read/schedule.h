@@ -1,8 +1,8 @@
 /* Which rank reads which bytes in a round. Every rank works out the whole schedule, and gets the same.
  *
  * Ranks take consecutive chunks, so that round by round and rank by rank is the order of the input. A file
- * that cannot be sliced stays with one rank until it ends, while the other ranks go on to the files after it.
- */
+ * that cannot be sliced stays with one rank until it ends, while the other ranks go on to the files
+ * after it. */
 #pragma once
 
 #include "read/files/files.h"

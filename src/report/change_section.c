@@ -49,7 +49,7 @@ static json_t *counts_json(uint64_t old, uint64_t new)
     return json_pack("[oo]", cm_json_count(old), cm_json_count(new));
 }
 
-static json_t *mean_json(const cm_changes *changes, const cm_step_change *step, cm_side side)
+static json_t *mean_json(const cm_changes *changes, const cm_step_change *step, cm_diff_side side)
 {
     cm_sum mean;
     return cm_step_mean_wait(changes, step, side, &mean) ? cm_json_seconds(mean) : json_null();
@@ -70,7 +70,7 @@ static json_t *steps_json(const cm_changes *changes, const bool *shown)
 }
 
 /* Joint ids must be asked for in turn. *next is the log's own id of the first activity not yet passed. */
-static cm_node_totals take_totals(const cm_changes *changes, cm_side side, size_t id, size_t *next)
+static cm_node_totals take_totals(const cm_changes *changes, cm_diff_side side, size_t id, size_t *next)
 {
     const cm_nodes *nodes = &changes->logs[side].totals->activities;
     bool occurs = *next < nodes->count && changes->activities.ids[side][*next] == id;
@@ -94,7 +94,7 @@ static json_t *activities_json(const cm_changes *changes, const bool *shown)
     return rows;
 }
 
-static json_t *name_json(const cm_changes *changes, cm_side side)
+static json_t *name_json(const cm_changes *changes, cm_diff_side side)
 {
     const char *path = changes->logs[side].options->inputs.items[side];
     size_t end = strlen(path), begin;

@@ -28,8 +28,8 @@ static inline size_t cm_failed_clause(uint64_t marks)
     return (size_t)__builtin_ctzll(marks & CM_FAILS_WHERE) / 2 - 1;
 }
 
-/* Adds the COLs that it will look up to `columns`. Release it with cm_row_filter_free, also after a failure.
- */
+/* Adds the COLs that it will look up to `columns`. Release it with cm_row_filter_free, also after
+ * a failure. */
 bool cm_row_filter_init(cm_row_filter *filter, const cm_options *options, cm_words *columns, cm_error *err);
 void cm_row_filter_free(cm_row_filter *filter);
 
@@ -44,7 +44,7 @@ static inline bool cm_row_filter_marks_rows(const cm_row_filter *filter)
 
 cm_annotator cm_row_filter_annotator(cm_row_filter *filter);
 
-/* Collective, after all rows were read: tells of values that occur nowhere, and of cells that are no numbers.
- */
+/* Collective, after all rows were read: tells of values that occur nowhere, and of cells that are
+ * no numbers. */
 bool cm_row_filter_remark(cm_row_filter *filter, const cm_team *team, const cm_observer *observer,
                           cm_error *err);

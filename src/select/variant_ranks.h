@@ -1,5 +1,5 @@
-/* Tells each case the rank of its variant, as tables/variants.csv counts it, however many there are of both.
- */
+/* Tells each case the rank of its variant, as tables/variants.csv counts it, however many there are
+ * of both. */
 #pragma once
 
 #include "count/variants.h"
@@ -15,8 +15,8 @@ typedef struct {
     uint64_t read;
 } cm_variant_ranks;
 
-/* Not collective. It must not move afterwards. Release it with cm_variant_ranks_free, also after a failure.
- */
+/* Not collective. It must not move afterwards. Release it with cm_variant_ranks_free, also after
+ * a failure. */
 bool cm_variant_ranks_init(cm_variant_ranks *ranks, cm_workspace space, size_t activity_count, bool combine,
                            cm_error *err);
 void cm_variant_ranks_free(cm_variant_ranks *ranks);

@@ -7,8 +7,8 @@
 
 typedef struct cm_buckets cm_buckets;
 
-/* About `in_use` of the `count` buckets will be filled. Release it with cm_buckets_free, which accepts NULL.
- */
+/* About `in_use` of the `count` buckets will be filled. Release it with cm_buckets_free, which
+ * accepts NULL. */
 cm_buckets *cm_buckets_new(uint32_t count, uint32_t in_use, cm_scratch *scratch, size_t memory,
                            cm_error *err);
 void cm_buckets_free(cm_buckets *buckets);

@@ -5,8 +5,8 @@
  *   length     4
  *   bytes
  *
- * So a size and the last checksum vouch for all that comes before them, and what follows is never looked at.
- */
+ * So a size and the last checksum vouch for all that comes before them, and what follows is never
+ * looked at. */
 #pragma once
 
 #include "base/buffer.h"

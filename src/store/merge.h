@@ -5,8 +5,8 @@
 
 typedef struct cm_merge cm_merge;
 
-/* The first run starts at `begin`, and run i ends at ends[i]. Borrows the spool. cm_merge_free accepts NULL.
- */
+/* The first run starts at `begin`, and run i ends at ends[i]. Borrows the spool. cm_merge_free
+ * accepts NULL. */
 cm_merge *cm_merge_new(const cm_spool *pairs, uint64_t begin, const uint64_t *ends, size_t count,
                        cm_error *err);
 void cm_merge_free(cm_merge *merge);

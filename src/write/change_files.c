@@ -13,9 +13,9 @@ static bool write_step_table(cm_output *output, const cm_changes *changes, cm_er
     for (const cm_step_change *step = changes->steps; step < changes->steps + changes->step_count; step++) {
         cm_csv_text(&table, changes->activities.names[step->source]);
         cm_csv_text(&table, changes->activities.names[step->target]);
-        for (cm_side side = 0; side < CM_SIDES; side++)
+        for (cm_diff_side side = 0; side < CM_SIDES; side++)
             cm_csv_count(&table, cm_step_count(step, side));
-        for (cm_side side = 0; side < CM_SIDES; side++) {
+        for (cm_diff_side side = 0; side < CM_SIDES; side++) {
             cm_sum mean;
             bool known = cm_step_mean_wait(changes, step, side, &mean);
             cm_csv_seconds_if(&table, known, mean);

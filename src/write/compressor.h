@@ -14,6 +14,6 @@ typedef struct cm_compressor cm_compressor;
 cm_compressor *cm_compressor_new(cm_packing packing, cm_error *err);
 void cm_compressor_free(cm_compressor *compressor);
 
-/* Replaces the piece, of at most 1 GiB, by a gzip member or a zstd frame that is valid until the next call.
- */
+/* Replaces the piece, of at most 1 GiB, by a gzip member or a zstd frame that is valid until the
+ * next call. */
 bool cm_compress(cm_compressor *compressor, cm_text *piece, cm_error *err);

@@ -63,8 +63,8 @@ bool cm_output_write(cm_output *output, const char *name, cm_text bytes, cm_erro
     return cm_writer_close(&writer);
 }
 
-/* Leaves what was at the place in the staging folder. NFS and Lustre cannot exchange two names in one step.
- */
+/* Leaves what was at the place in the staging folder. NFS and Lustre cannot exchange two names in
+ * one step. */
 static bool swap_in(const cm_output *output, const char *aside)
 {
     if (rename(output->staged, output->place) == 0 ||

@@ -15,8 +15,8 @@
 #include "read/files/inputs.h"
 #include "write/manifest.h"
 
-/* realpath() for a path whose last parts may not exist yet. `existing` is the length of the part that does.
- */
+/* realpath() for a path whose last parts may not exist yet. `existing` is the length of the part
+ * that does. */
 static bool resolve(const char *path, char resolved[PATH_MAX], size_t *existing)
 {
     char head[PATH_MAX];

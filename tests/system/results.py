@@ -21,6 +21,14 @@ def read_json(path):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+def summary_of(out):
+    return read_json(out / "summary.json")
+
+
+def metrics_of(out):
+    return read_json(out / "metrics.json")
+
+
 def traces(out):
     """{activities: cases}"""
     return {tuple(json.loads(r["activities"])): int(r["cases"]) for r in rows(out / "tables/variants.csv")}
@@ -106,7 +114,7 @@ def assert_variants(out, cases):
 
 
 def assert_summary(out, cases):
-    summary = read_json(out / "summary.json")
+    summary = summary_of(out)
     assert {key: summary[key] for key in ("events", "cases", "activities", "resources", "variants")} == {
         "events": sum(map(len, cases)),
         "cases": len(cases),

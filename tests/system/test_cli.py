@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import ORDERS
-from results import read_json
+from results import metrics_of, summary_of
 
 COMMANDS = ("mine", "inspect", "convert", "check", "diff", "generate")
 MINE = "mine log.csv -o out "
@@ -118,7 +118,7 @@ def test_a_failed_standard_output_is_an_error(casemill):
 
 def test_settings_hold_what_affects_the_result_and_metrics_the_rest(casemill):
     out = casemill.mine(ORDERS, "--follows", "Check credit", "Ship goods", "--min-duration", "90m", "--chunk", "4K")
-    settings, metrics = read_json(out / "summary.json")["settings"], read_json(out / "metrics.json")
+    settings, metrics = summary_of(out)["settings"], metrics_of(out)
     assert (settings["follows"], settings["min_duration_s"]) == (["Check credit", "Ship goods"], 5400)
     assert not {"chunk", "output"} & set(settings)
     assert metrics["tuning"]["chunk"] == 4096

@@ -10,7 +10,7 @@ import pytest
 import logs
 import reference as ref
 from ranks import signalled, wait_until
-from results import assert_near, assert_same_bytes, read_json, rows
+from results import assert_near, assert_same_bytes, metrics_of, rows, summary_of
 
 
 def snapshots(seed, **shape):
@@ -32,7 +32,7 @@ def listed(path):
 
 def assert_events(out, old, new):
     before, after = (Counter((e.case, e.start, e.end, e.activity, e.resource) for e in log) for log in (old, new))
-    summary = read_json(out / "summary.json")
+    summary = summary_of(out)
     for name, want in (("added", after - before), ("removed", before - after), ("common", before & after)):
         assert summary[name] == want.total()
         if name != "common" or summary["new"]["settings"].get("common"):
@@ -71,7 +71,7 @@ def test_buckets_and_cases_that_outgrow_the_memory(casemill):
     old, new = ([e._replace(case="huge") if e.case < "c5" else e for e in log] for log in (old, new))
     job = ("diff", casemill.log(old), casemill.log(new))
     out = casemill.write(*job, "--memory", "16M", "--buckets", 1, ranks=2)
-    assert read_json(out / "metrics.json")["spilled_bytes"] > 0
+    assert metrics_of(out)["spilled_bytes"] > 0
     assert_events(out, old, new)
     assert_same_bytes(out, casemill.write(*job))
 
@@ -133,5 +133,5 @@ def test_resumes_in_either_log(casemill):
         process.communicate(timeout=60)
     assert process.returncode == 75
     casemill.run(*line, ranks=2)
-    assert read_json(out / "metrics.json")["resumed_bytes"] > old.stat().st_size
+    assert metrics_of(out)["resumed_bytes"] > old.stat().st_size
     assert_same_bytes(out, casemill.write("diff", old, new))

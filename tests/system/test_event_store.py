@@ -13,7 +13,7 @@ import logs
 import reference as ref
 from conversions import hard_log, hard_rows, tables
 from harness import ROOT
-from results import assert_matches_reference, assert_same_bytes, read_json, rows
+from results import assert_matches_reference, assert_same_bytes, metrics_of, rows
 
 FIXTURE = ROOT / "tests/fixtures/store-1"
 
@@ -49,11 +49,11 @@ def test_all_ways_of_reading_agree_across_chunks_and_a_huge_case(casemill):
     store = store_of(casemill, log, ranks=3)
     assert store.stat().st_size <= log.stat().st_size / 4
     direct = casemill.mine(store, ranks=7)
-    assert read_json(direct / "metrics.json")["rounds"] == 0
+    assert metrics_of(direct)["rounds"] == 0
     assert tables(direct) == tables(casemill.mine(log))
     assert_same_bytes(direct, casemill.mine(store, "--parser", "libcsv"))
     by_rows = casemill.mine(store, "--checkpoint", casemill.path("saved"), "--chunk", "300K", ranks=2)
-    assert read_json(by_rows / "metrics.json")["rounds"] > 1
+    assert metrics_of(by_rows)["rounds"] > 1
     assert_same_bytes(direct, by_rows)
 
 

@@ -12,7 +12,7 @@ import pytest
 import shapes
 from harness import MPI_ENV, PROGRAM, launcher
 from ranks import kill_rank, ranks_of, wait_until
-from results import assert_same_bytes, read_json
+from results import assert_same_bytes, read_json, summary_of
 
 SMALL = ("--memory", "16M")
 
@@ -97,7 +97,7 @@ def test_a_rank_is_killed(casemill, log, phase, rank):
         if wait_until(has_begun[phase], process):
             kill_rank(process, rank)
         process.communicate(timeout=60)
-    assert read_json(out / "summary.json")["events"] in ((2, 400_000) if process.returncode else (400_000,))
+    assert summary_of(out)["events"] in ((2, 400_000) if process.returncode else (400_000,))
     casemill.run(*line, ranks=3)
     assert_same_bytes(casemill.write(*job), out)
     assert not saved.exists()

@@ -10,7 +10,7 @@ import pytest
 import logs
 import spellings
 from reference import Event, micros
-from results import assert_matches_reference, assert_same_bytes, read_json, rows, traces
+from results import assert_matches_reference, assert_same_bytes, rows, summary_of, traces
 
 SECOND = 1_000_000
 ROW = "c,a,2024-01-20 10:00:00,r\n"
@@ -21,10 +21,6 @@ EVENTS = [
     for e in logs.random_events(3, cases=60)
 ]
 ENCODINGS = {"utf-8": None, "utf-8-sig": None, "cp1252": "windows-1252", "utf-16": "utf-16", "gb18030": "gb18030"}
-
-
-def summary_of(out):
-    return read_json(out / "summary.json")
 
 
 @pytest.mark.parametrize("seed", range(2 * len(spellings.TIMES)))

@@ -7,18 +7,18 @@ import pytest
 
 import logs
 from ranks import signalled
-from results import assert_matches_reference, assert_same_bytes, read_json, rows, traces
+from results import assert_matches_reference, assert_same_bytes, metrics_of, rows, summary_of, traces
 
 STRATEGIES = ("broadcast", "repartition", "semi")
 TINY = ("--memory", "16M", "--chunk", "16K")
 
 
 def joins(out):
-    return read_json(out / "metrics.json")["joins"]
+    return metrics_of(out)["joins"]
 
 
 def unmatched(out):
-    return [join["unmatched"] for join in read_json(out / "summary.json")["joins"]]
+    return [join["unmatched"] for join in summary_of(out)["joins"]]
 
 
 def by_every_strategy(casemill, *args, ranks=3):
@@ -85,7 +85,7 @@ def test_an_inner_join_gives_the_case_id(casemill):
     items = Items(casemill, seed=2)
     out = by_every_strategy(casemill, *items.args, "--inner", "--case", "Order", ranks=2)
     assert_matches_reference(out, items.per_order())
-    summary = read_json(out / "summary.json")
+    summary = summary_of(out)
     assert summary["rows"]["read"] == len(items.events)
     assert [removal["events"] for removal in summary["removed"]] == unmatched(out)
     assert sum(unmatched(out)) == summary["rows"]["filtered"] == len(items.events) - len(items.per_order())
@@ -102,7 +102,7 @@ def test_a_table_larger_than_memory(casemill, other_items, chosen):
         tight = casemill.mine(*args, *TINY, "--join-strategy", wish, ranks=ranks)
         assert_same_bytes(roomy, tight)
         assert joins(tight)[0]["strategy"] == chosen
-        assert read_json(tight / "metrics.json")["spilled_bytes"] > 0
+        assert metrics_of(tight)["spilled_bytes"] > 0
 
 
 def test_only_what_is_needed_travels(casemill):
@@ -210,7 +210,7 @@ def test_a_stopped_job_resumes_by_another_strategy(casemill):
     for ranks, strategy in enumerate(STRATEGIES[:2], 1):
         casemill.run(*line, strategy, ranks=ranks, through=signalled(), status=75)
     casemill.run(*line, "semi", ranks=3)
-    assert read_json(out / "metrics.json")["resumed_bytes"] > 0
+    assert metrics_of(out)["resumed_bytes"] > 0
     assert_same_bytes(casemill.mine(*args), out)
 
 

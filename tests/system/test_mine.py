@@ -11,7 +11,7 @@ import pytest
 import logs
 import reference as ref
 from harness import ORDERS, RANKS
-from results import assert_matches_reference, assert_same_bytes, graph_edges, read_json, rows, traces
+from results import assert_matches_reference, assert_same_bytes, graph_edges, read_json, rows, summary_of, traces
 
 GOOD = "c1,a,2024-01-20 10:00:00,r\n"
 
@@ -52,7 +52,7 @@ def test_the_dependency_graph_of_the_thesis(casemill):
     ):
         out = casemill.mine(log, "--min-count", count, "--min-dependency", dependency)
         assert graph_edges(out / "models/dependency.json") == edges
-        assert read_json(out / "summary.json")["dependency_coverage"] == round(steps / 87, 6)
+        assert summary_of(out)["dependency_coverage"] == round(steps / 87, 6)
 
 
 def test_the_handover_graph_of_the_thesis(casemill):
@@ -111,7 +111,7 @@ def test_the_hdf5_file_holds_the_tables(casemill, resources):
 def test_without_times_durations_are_empty(casemill):
     out = casemill.mine(casemill.file("case,activity\n1,b\n1,a\n"), "--no-time")
     assert (out / "tables/dfg.csv").read_text().splitlines()[1] == "b,a,1,1,0.5,,,,,,"
-    summary = read_json(out / "summary.json")
+    summary = summary_of(out)
     assert (summary["first_time"], summary["case_duration_s"]["max"]) == (None, None)
 
 
@@ -141,7 +141,7 @@ def test_bad_rows_are_listed_on_request(casemill):
     assert [(row["file"], int(row["line"])) for row in rows(out / "tables/rejected.csv")] == [
         (str(log), line) for line in (101, 201, 301, 401)
     ]
-    assert read_json(out / "summary.json")["rows"] == {"read": 400, "used": 396, "rejected": 4, "filtered": 0}
+    assert summary_of(out)["rows"] == {"read": 400, "used": 396, "rejected": 4, "filtered": 0}
 
 
 @pytest.mark.parametrize(

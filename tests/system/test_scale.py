@@ -8,20 +8,16 @@ import pytest
 import logs
 import shapes
 from ranks import prepared
-from results import assert_same_bytes, read_json
+from results import assert_same_bytes, metrics_of
 
 MIB = 1 << 20
 LIBRARIES = 48 * MIB
 PAIRS = "--lifecycle-column transition"
 
 
-def metrics(out):
-    return read_json(out / "metrics.json")
-
-
 def assert_within(out, mebibytes):
     if "CASEMILL_SANITIZED" not in os.environ:
-        assert MIB < metrics(out)["peak_rss_bytes"] <= mebibytes * MIB + LIBRARIES
+        assert MIB < metrics_of(out)["peak_rss_bytes"] <= mebibytes * MIB + LIBRARIES
 
 
 def written(casemill, lines):
@@ -50,7 +46,7 @@ def test_the_budget_holds(casemill, shape, rows, mebibytes, ranks, job):
     scratch = casemill.path("scratch")
     scratch.mkdir()
     out = casemill.write(*line, "--memory", f"{mebibytes}M", "--scratch", scratch, ranks=ranks)
-    assert metrics(out)["spilled_bytes"] > 0
+    assert metrics_of(out)["spilled_bytes"] > 0
     assert list(scratch.iterdir()) == []
     assert_within(out, mebibytes)
     assert_same_bytes(casemill.write(*line, "--memory", "4G"), out)
@@ -86,9 +82,9 @@ def test_buckets_move_away_from_a_large_case(casemill):
     rows = (f"{'large' if n % 4 == 0 else n // 4},a{n % 7},{shapes.EPOCH},r\n" for n in range(80_000))
     log = written(casemill, [shapes.HEADER, *rows])
     out = casemill.mine(log, "--buckets", 90, ranks=3)
-    assert metrics(out)["moved_buckets"] > 0
-    assert metrics(out)["largest_case"] == 20_000
-    assert metrics(out)["imbalance"] < 1.2  # it is 1.5 where they arrive
+    assert metrics_of(out)["moved_buckets"] > 0
+    assert metrics_of(out)["largest_case"] == 20_000
+    assert metrics_of(out)["imbalance"] < 1.2  # it is 1.5 where they arrive
     assert_same_bytes(casemill.mine(log), out)
 
 
@@ -102,13 +98,13 @@ def test_buckets_move_away_from_a_large_case(casemill):
 )
 def test_the_default_budget_comes_from_slurm(casemill, slurm, ranks, share):
     out = casemill.mine(casemill.log(logs.random_events(seed=1)), env=slurm, ranks=ranks)
-    assert metrics(out)["memory_bytes"] == pytest.approx(0.7 * share * MIB, rel=1e-6)
+    assert metrics_of(out)["memory_bytes"] == pytest.approx(0.7 * share * MIB, rel=1e-6)
 
 
 def test_slurm_says_0_for_no_limit(casemill):
     log = casemill.log_of({"ab": 1})
     unlimited = casemill.mine(log, env={"SLURM_MEM_PER_NODE": "0"})
-    assert metrics(unlimited)["memory_bytes"] == metrics(casemill.mine(log))["memory_bytes"]
+    assert metrics_of(unlimited)["memory_bytes"] == metrics_of(casemill.mine(log))["memory_bytes"]
 
 
 @pytest.mark.skipif(not Path("/dev/shm").is_mount(), reason="no folder that lives in memory")

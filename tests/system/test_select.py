@@ -8,7 +8,7 @@ import pytest
 import logs
 import reference as ref
 from harness import ORDERS
-from results import assert_durations, assert_matches_reference, assert_near, assert_same_bytes, read_json, rows, traces
+from results import assert_durations, assert_matches_reference, assert_near, assert_same_bytes, rows, summary_of, traces
 
 TINY = ("--memory", "16M", "--chunk", "16K")
 DAY = 1440 * logs.MINUTE
@@ -51,13 +51,13 @@ def of_top_variants(events, count):
 
 
 def removed(out):
-    return [(r["by"], r["events"], r["cases"]) for r in read_json(out / "summary.json")["removed"]]
+    return [(r["by"], r["events"], r["cases"]) for r in summary_of(out)["removed"]]
 
 
 def assert_selects(out, events, read):
     assert_matches_reference(out, events)
     counts = {"read": read, "used": len(events), "rejected": 0, "filtered": read - len(events)}
-    assert read_json(out / "summary.json")["rows"] == counts
+    assert summary_of(out)["rows"] == counts
     assert sum(events for _, events, _ in removed(out)) == counts["filtered"]
 
 
@@ -206,7 +206,7 @@ def test_a_pair_has_its_completions_columns_and_counts_as_two_rows(casemill):
     ):
         out = casemill.mine(log, *options)
         assert traces(out) == variants
-        assert read_json(out / "summary.json")["rows"] == {"read": 7, "used": used, "rejected": 0, "filtered": 7 - used}
+        assert summary_of(out)["rows"] == {"read": 7, "used": used, "rejected": 0, "filtered": 7 - used}
     for column, values in (("resource", ["ann", "bob"]), ("desk", ["", "back"])):
         assert [row["value"] for row in rows(casemill.mine(log, "--by", column) / "tables/groups.csv")] == values
 

@@ -8,8 +8,8 @@
 
 #define BLOCK_BYTES (128 * CM_KIB)
 
-/* A block's tag is a kind of name in part 0. In the others it is one of these, or FIRST_BUCKET plus a bucket.
- */
+/* A block's tag is a kind of name in part 0. In the others it is one of these, or FIRST_BUCKET plus
+ * a bucket. */
 enum { REJECTIONS, DOUBTS, FIRST_BUCKET };
 
 static cm_sort *remarks_of(const cm_segment *segment, uint32_t tag)

@@ -66,8 +66,8 @@ static bool is_standard_transition(cm_text name)
     return cm_transition_kind_of(name) != CM_KIND_OTHER;
 }
 
-/* "end" or "completed" is likely meant as a completion. Names the least, which is the same at any rank count.
- */
+/* "end" or "completed" is likely meant as a completion. Names the least, which is the same at any
+ * rank count. */
 static void warn_of_strange_transitions(const cm_log *log)
 {
     const cm_dictionary *transitions = &log->names[CM_TRANSITIONS].dictionary;

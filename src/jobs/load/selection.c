@@ -41,8 +41,8 @@ static bool prepare(cm_selection *selection, cm_job *job, const cm_log_wishes *w
     return true;
 }
 
-/* --where comes after duplicates and transitions. Where there are none, a row can be dropped as it is read.
- */
+/* --where comes after duplicates and transitions. Where there are none, a row can be dropped as it
+ * is read. */
 static void place_row_filter(cm_row_filter *filter, const cm_log *log, all_wishes *all)
 {
     const cm_options *options = log->job->options;

@@ -1,5 +1,5 @@
-/* Turns the grid into coordinates. The flows on one side of an element change rows along one vertical track.
- */
+/* Turns the grid into coordinates. The flows on one side of an element change rows along one
+ * vertical track. */
 #include <stdlib.h>
 
 #include "model/diagram/grid.h"

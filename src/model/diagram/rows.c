@@ -97,8 +97,8 @@ static void settle(allotment *a, const tenant *t)
     grid->last_row = CM_MAX(grid->last_row, row);
 }
 
-/* A flow between neighbouring columns turns right after its source if that forks, and else before its target.
- */
+/* A flow between neighbouring columns turns right after its source if that forks, and else before
+ * its target. */
 static void route_short_flows(cm_grid *grid)
 {
     for (size_t f = 0; f < grid->diagram->flow_count; f++) {

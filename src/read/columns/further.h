@@ -1,5 +1,5 @@
-/* The columns that `convert` carries beside an event's own five: those that --keep names, or else all others.
- */
+/* The columns that `convert` carries beside an event's own five: those that --keep names, or else
+ * all others. */
 #pragma once
 
 #include "base/dictionary.h"
@@ -17,8 +17,8 @@ bool cm_further_find(cm_further *further, const cm_layout *layout, const cm_opti
 /* The name under which a column is carried. One that has none is named by its position, in `room`. */
 cm_text cm_further_name(const cm_layout *layout, uint32_t column, char room[24]);
 
-/* Adds a file's list of names to `lists`: a byte that tells whether the file is XES, then each name, counted.
- */
+/* Adds a file's list of names to `lists`: a byte that tells whether the file is XES, then each
+ * name, counted. */
 bool cm_further_note(cm_dictionary *lists, const cm_layout *layout, const cm_options *options, cm_error *err);
 
 /* Collective: gives every rank the lists of all, in rank order. */

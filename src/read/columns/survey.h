@@ -12,10 +12,10 @@
 typedef struct {
     bool has[CM_ROLE_COUNT]; /* some file has a column for the role */
     bool traced;
-    json_t
-        *readings; /* the distinct ways in which files are read: their format and columns, in input order */
-    cm_dictionary
-        further; /* for `convert`: the distinct lists of further columns (see read/columns/further.h) */
+    /* The distinct ways in which files are read: their format and columns, in input order. */
+    json_t *readings;
+    /* For `convert`: the distinct lists of further columns (see read/columns/further.h). */
+    cm_dictionary further;
 } cm_survey;
 
 /* Collective. Tells the observer each reading. `wanted` is as in cm_source_open. Release the result with

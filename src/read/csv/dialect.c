@@ -40,7 +40,7 @@ static int compare_sizes(const void *a, const void *b)
 }
 
 /* Medians over the later half of the sample, which titles hardly reach. */
-static cm_outline typical_row(const cm_csv_sample *sample)
+static cm_csv_outline typical_row(const cm_csv_sample *sample)
 {
     size_t fields[CM_SAMPLE_RECORDS], widths[CM_SAMPLE_RECORDS], filled[CM_SAMPLE_RECORDS], count = 0;
     for (size_t i = sample->count / 2; i < sample->count; i++, count++) {
@@ -51,13 +51,15 @@ static cm_outline typical_row(const cm_csv_sample *sample)
     qsort(fields, count, sizeof *fields, compare_sizes);
     qsort(widths, count, sizeof *widths, compare_sizes);
     qsort(filled, count, sizeof *filled, compare_sizes);
-    return (cm_outline){.fields = fields[count / 2], .width = widths[count / 2], .filled = filled[count / 2]};
+    return (cm_csv_outline){
+        .fields = fields[count / 2], .width = widths[count / 2], .filled = filled[count / 2]};
 }
 
 /* Whether a record has its numbers and dates where a row after `header` has them. */
-static bool resembles_a_row(const cm_csv_sample *sample, const cm_outline *record, size_t header)
+static bool resembles_a_row(const cm_csv_sample *sample, const cm_csv_outline *record, size_t header)
 {
-    for (const cm_outline *row = &sample->records[header + 1]; row < sample->records + sample->count; row++)
+    for (const cm_csv_outline *row = &sample->records[header + 1]; row < sample->records + sample->count;
+         row++)
         if (record->numeric && record->numeric == row->numeric && record->width == row->width &&
             record->filled == row->filled)
             return true;
@@ -68,10 +70,10 @@ static bool resembles_a_row(const cm_csv_sample *sample, const cm_outline *recor
  * replace. */
 static size_t header_by_shape(const cm_csv_sample *sample)
 {
-    cm_outline row = typical_row(sample);
+    cm_csv_outline row = typical_row(sample);
     size_t first_of_several = SIZE_MAX;
     for (size_t i = 0; i < sample->count; i++) {
-        const cm_outline *record = &sample->records[i];
+        const cm_csv_outline *record = &sample->records[i];
         if (record->filled > 1)
             first_of_several = CM_MIN(first_of_several, i);
         if (record->width >= row.width && 2 * record->filled > CM_MIN(row.filled, 2 * row.filled - 2))
@@ -116,9 +118,9 @@ static evidence weigh(const reading *r)
 {
     if (r->width < 2)
         return (evidence){{0}};
-    const cm_outline *header = &r->sample.records[r->header];
+    const cm_csv_outline *header = &r->sample.records[r->header];
     size_t fitting = 0, rows = r->sample.count - r->header;
-    for (const cm_outline *row = header; row < header + rows; row++)
+    for (const cm_csv_outline *row = header; row < header + rows; row++)
         fitting += row->fields > 1 && row->width <= r->width;
     bool is_header = !r->dialect.has_header || !resembles_a_row(&r->sample, header, r->header);
     /* In thousandths, since a wrong delimiter may run quoted records together or cut them apart. */
@@ -215,7 +217,7 @@ static uint64_t lines_before(const sniffer *s, size_t at)
     return lines;
 }
 
-static cm_text text_of(const sniffer *s, const cm_outline *record)
+static cm_text text_of(const sniffer *s, const cm_csv_outline *record)
 {
     return (cm_text){s->text.bytes + record->begin, record->end - record->begin};
 }
@@ -232,7 +234,7 @@ static bool fail_at(const sniffer *s, size_t at, const char *problem, cm_error *
 static bool check_titles_and_header(const sniffer *s, const reading *r, cm_error *err)
 {
     for (size_t i = 0; i <= r->header; i++) {
-        const cm_outline *record = &r->sample.records[i];
+        const cm_csv_outline *record = &r->sample.records[i];
         if (record->end - record->begin > s->options->max_record)
             return fail_at(s, record->begin, TOO_LONG, err);
         if (cm_csv_sample_has_broken_quote(text_of(s, record), &r->dialect))
@@ -250,7 +252,7 @@ static bool check_titles_and_header(const sniffer *s, const reading *r, cm_error
 
 static bool take_header(const sniffer *s, reading *r, cm_header *header, cm_error *err)
 {
-    const cm_outline *record = &r->sample.records[r->header];
+    const cm_csv_outline *record = &r->sample.records[r->header];
     size_t first = header->count;
     if (!check_titles_and_header(s, r, err) ||
         !cm_csv_sample_fields(text_of(s, record), &r->dialect, r->width, header, err))
@@ -284,7 +286,7 @@ static bool conclude(const sniffer *s, reading *r, cm_header *header, cm_error *
     if (r->sample.count == 0 && !s->whole)
         return fail_at(s, r->sample.rest, TOO_LONG, err);
     if (r->sample.count) {
-        const cm_outline *first = &r->sample.records[r->header];
+        const cm_csv_outline *first = &r->sample.records[r->header];
         if (r->width > CM_MAX_COLUMNS)
             return cm_fail(err,
                            "%s, line %" PRIu64 ": %zu columns are more than the limit of %d; check the line "

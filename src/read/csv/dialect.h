@@ -9,9 +9,8 @@ typedef struct {
     bool quoted;          /* false under --quote none */
     bool has_header;      /* if not, the columns are named 1, 2, ... */
     uint64_t header_line; /* from 1 */
-    uint64_t
-        body_offset;     /* the first byte after the header's line end (all of a CRLF), or of the first row */
-    uint64_t body_lines; /* line ends before `body_offset` */
+    uint64_t body_offset; /* after the header's line end (all of a CRLF), or of the first row */
+    uint64_t body_lines;  /* line ends before `body_offset` */
 } cm_csv_dialect;
 
 /* Passes over a BOM, a sep= line, blank rows and titles, and appends the column names to `header`, without

@@ -52,7 +52,7 @@ static bool is_column_name(cm_text field, const cm_options *options)
 
 typedef struct {
     const cm_options *options;
-    cm_outline record;
+    cm_csv_outline record;
     bool ended;
 } outliner;
 

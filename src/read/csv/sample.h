@@ -12,11 +12,11 @@ typedef struct {
     size_t filled;    /* fields that are not empty */
     size_t names;     /* fields that are a usual header, or one that the options name */
     uint64_t numeric; /* a bit for each of the first fields that starts with a digit */
-} cm_outline;
+} cm_csv_outline;
 
 /* Records with no text in them are left out. */
 typedef struct {
-    cm_outline records[CM_SAMPLE_RECORDS];
+    cm_csv_outline records[CM_SAMPLE_RECORDS];
     size_t count;
     size_t rest; /* where the first record that is not outlined starts */
 } cm_csv_sample;

@@ -1,8 +1,8 @@
 /* Finds the separators of CSV records that are plainly simple, 64 bytes at a time.
  *
  * A record is simple if each quote opens a field, closes one, or is doubled inside one, and no line end is
- * quoted. For those, counting quotes tells what libcsv would. The scan stops in the first record that is not.
- */
+ * quoted. For those, counting quotes tells what libcsv would. The scan stops in the first record that
+ * is not. */
 #pragma once
 
 #include "base/cpu.h"
@@ -23,8 +23,8 @@ typedef struct {
     bool escapes; /* some quote is doubled */
     bool blanks;  /* some field starts or ends with a blank */
     bool high;    /* some byte is above 127 */
-    uint32_t separators[CM_SCAN_SEPARATORS + CM_SCAN_STRIP +
-                        64]; /* offsets of delimiters and line ends; of a CRLF, the CR */
+    /* The offsets of delimiters and line ends; of a CRLF, the CR. */
+    uint32_t separators[CM_SCAN_SEPARATORS + CM_SCAN_STRIP + 64];
 } cm_scan;
 
 /* Scans padded `text`, which starts with a record, until it has seen at least `line_ends` of them. */

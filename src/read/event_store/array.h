@@ -11,14 +11,14 @@ typedef struct {
     int64_t handle;    /* HDF5's; positive if open */
 } cm_array_file;
 
-/* Set the first two members before. */
+/* Not collective. Set the first two members before. */
 bool cm_array_file_open(cm_array_file *file, cm_error *err);
 void cm_array_file_close(cm_array_file *file);
 
 /* False if there is no such attribute. */
 bool cm_array_file_attribute(const cm_array_file *file, const char *name, int64_t *value);
 
-/* It is false. `problem` follows the name of the `part` in the message. */
+/* Fails, saying so. `problem` follows the name of the `part` in the message. */
 bool cm_array_file_damaged(const cm_array_file *file, const char *part, const char *problem, cm_error *err);
 
 /* Zeroed is closed. */

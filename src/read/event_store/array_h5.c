@@ -139,8 +139,8 @@ static bool load_by_library(cm_array *array, hsize_t count, bool as_bytes, cm_er
     return read >= 0;
 }
 
-/* Loads the chunk that has an item, and returns how many of the `wanted` from there on it has; 0 on failure.
- */
+/* Loads the chunk that has an item, and returns how many of the `wanted` from there on it has; 0
+ * on failure. */
 static size_t hold(cm_array *array, uint64_t item, uint64_t wanted, bool as_bytes, cm_error *err)
 {
     if (item > array->count || wanted > array->count - item)

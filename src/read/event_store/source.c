@@ -1,5 +1,5 @@
-/* The store as a source. Its units and its lines are events, and its columns are those of a converted table.
- */
+/* The store as a source. Its units and its lines are events, and its columns are those of a
+ * converted table. */
 #include <stdio.h>
 #include <stdlib.h>
 

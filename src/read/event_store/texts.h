@@ -8,9 +8,8 @@
 /* Zeroed is closed. */
 typedef struct {
     cm_array lengths, bytes, block_bytes;
-    uint64_t
-        *block_starts; /* once needed: where the bytes of each block start, and of the one after the last */
-    uint64_t next, offset; /* a text, and where its bytes start */
+    uint64_t *block_starts; /* once needed: where each block's bytes start, and where the last end */
+    uint64_t next, offset;  /* a text, and where its bytes start */
     cm_buffer read;
 } cm_texts;
 

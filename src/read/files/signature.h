@@ -12,8 +12,8 @@ bool cm_signature_is_store(cm_text start);
 /* "UTF-16" or one of its kin, if the bytes have its byte order mark or its zeros; otherwise NULL. */
 const char *cm_signature_wide_encoding(cm_text start);
 
-/* These fail for what is no log, saying what it is and how to convert it: by its raw bytes, and by its text.
- */
+/* These fail for what is no log, saying what it is and how to convert it: by its raw bytes, and by
+ * its text. */
 bool cm_signature_check_bytes(cm_text start, const char *path, cm_error *err);
 bool cm_signature_check_text(cm_text start, const char *path, cm_error *err);
 

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/json.h"
 #include "base/notify.h"
 #include "log/time_parse.h"
 #include "log/transition.h"
@@ -17,7 +18,7 @@ typedef struct {
 static cm_text cell_at(const sample *s, size_t row, size_t column)
 {
     const json_t *cell = json_array_get(json_array_get(s->rows, row), column);
-    return cell ? (cm_text){json_string_value(cell), json_string_length(cell)} : cm_empty_cell();
+    return cell ? cm_json_as_text(cell) : cm_empty_cell();
 }
 
 static bool has_role(const sample *s, cm_role role)

@@ -15,10 +15,10 @@ static size_t parts_of(const cm_layout *layout, cm_role role)
     return is_time && layout->typed ? 0 : cm_layout_role(layout, role)->count;
 }
 
-static bool enter_times(cm_time_field *field, size_t parts, const cm_time_rules *rules, cm_error *err)
+static bool enter_times(cm_parsed_times *field, size_t parts, const cm_time_rules *rules, cm_error *err)
 {
     cm_time_column_free(field->parser);
-    *field = (cm_time_field){.parser = parts ? cm_time_column_new(rules, cm_kernel_best(), err) : NULL};
+    *field = (cm_parsed_times){.parser = parts ? cm_time_column_new(rules, cm_kernel_best(), err) : NULL};
     return cm_ok(err);
 }
 
@@ -93,7 +93,7 @@ static const cm_text *name_traces(cm_fields *fields, const cm_rows *rows, cm_err
     return named->texts;
 }
 
-static bool parse_times(cm_fields *fields, const cm_rows *rows, cm_role role, cm_time_field *field)
+static bool parse_times(cm_fields *fields, const cm_rows *rows, cm_role role, cm_parsed_times *field)
 {
     bool split = cm_layout_role(fields->layout, role)->count > 1;
     return !field->parser || cm_time_column_parse(field->parser, cells_of(fields, rows, role, 0),
@@ -103,7 +103,7 @@ static bool parse_times(cm_fields *fields, const cm_rows *rows, cm_role role, cm
 
 static bool read_ends(cm_fields *fields, const cm_rows *rows)
 {
-    cm_time_field *end = &fields->end;
+    cm_parsed_times *end = &fields->end;
     fields->ends = end->parser ? end->values : fields->layout->typed ? rows->ends : fields->starts;
     if (!end->parser)
         return true;

@@ -9,7 +9,7 @@ typedef struct {
     cm_time_column *parser; /* NULL if the file has no such column */
     cm_time values[CM_BATCH_ROWS];
     uint8_t verdicts[CM_BATCH_ROWS]; /* cm_time_verdict */
-} cm_time_field;
+} cm_parsed_times;
 
 /* Texts that are put together from several cells. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     const cm_time *starts, *ends;
     cm_sum orders[CM_BATCH_ROWS]; /* only if the file has such a column */
 
-    cm_time_field start, end;
+    cm_parsed_times start, end;
     cm_joined_field case_keys, activity_keys;
     cm_text blanks[CM_BATCH_ROWS];
 } cm_fields;

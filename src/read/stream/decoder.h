@@ -16,7 +16,7 @@ typedef struct {
 /* Reads the next bytes; *got is 0 only at the end. */
 bool cm_disk_file_next(cm_disk_file *file, void *bytes, size_t size, size_t *got, cm_error *err);
 
-/* Both are false. */
+/* Both fail, with a message that says so. */
 bool cm_disk_file_cut_off(const cm_disk_file *file, cm_error *err);
 bool cm_disk_file_damaged(const cm_disk_file *file, const char *cause, cm_error *err);
 

@@ -8,8 +8,8 @@
 #include "base/file.h"
 #include "read/stream/decoder.h"
 
-/* The latest decoded blocks are kept, so that a reader who steps back a little does not start the file anew.
- */
+/* The latest decoded blocks are kept, so that a reader who steps back a little does not start the
+ * file anew. */
 #define KEPT_BLOCKS 16
 
 typedef struct {

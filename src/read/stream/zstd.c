@@ -65,8 +65,8 @@ typedef struct {
     char input[CM_DECODER_BLOCK / 2];
 } zstd_decoder;
 
-/* Other ranks trust the table, so it must be true of the frames: else they would read bytes twice or never.
- */
+/* Other ranks trust the table, so it must be true of the frames: else they would read bytes twice
+ * or never. */
 static bool check_against_table(zstd_decoder *zstd, cm_error *err)
 {
     if (!zstd->table.starts || zstd->frame == zstd->table.frame_count)

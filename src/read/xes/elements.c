@@ -1,4 +1,4 @@
-/* What the elements of a XES file mean, whichever tokenizer found them. */
+/* What the elements of an XES file mean, whichever tokenizer found them. */
 #include <stdlib.h>
 
 #include "read/xes/reader.h"

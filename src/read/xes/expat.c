@@ -1,5 +1,5 @@
-/* Reads XES with expat. To start in the middle of a file, expat is first told the tags that are open there.
- */
+/* Reads XES with expat. To start in the middle of a file, expat is first told the tags that are
+ * open there. */
 #include <expat.h>
 
 #include "read/xes/reader.h"
