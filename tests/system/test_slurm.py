@@ -92,7 +92,13 @@ def test_a_long_job_fails_on_bad_input_and_is_not_requeued(site):
 
 def test_a_long_job_requeues_itself_on_the_signal_and_resumes(site, casemill):
     log = casemill.write("generate", "--size", "40M", name="big log.csv")
-    job = site.submit("long", log, "-o", "out", "--chunk", "1K", "--parser", "libcsv")
+    slow_at_first = casemill.file(
+        f'#!/bin/sh\n[ "$SLURM_RESTART_COUNT" ] || set -- "$@" --chunk 1K\nexec {shlex.quote(str(PROGRAM))} "$@"\n',
+        "slow",
+    )
+    slow_at_first.chmod(0o755)
+    site.set(casemill=slow_at_first)
+    job = site.submit("long", log, "-o", "out")
     checkpoint = site.folder / f"casemill-{job}.checkpoint"
     eventually(checkpoint.exists)
     site.run("scancel", "--signal=USR1", job)

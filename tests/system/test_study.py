@@ -1,6 +1,8 @@
 """bench/study.py and bench/compare.py, on logs too small for their times to mean anything."""
 
+import json
 import os
+import re
 import subprocess
 import sys
 
@@ -75,3 +77,17 @@ def test_the_benchmark_without_its_peers(tmp_path):
     printed = script("compare.py", "main", "small", "memory", *small).stdout
     assert "| erp/random" in printed
     assert "--memory 256M" in printed
+
+
+def test_the_cost_model_scales_a_measured_run(tmp_path):
+    phases = {name: {"mean_s": 1} for name in ("reading", "exchange", "counting", "reducing", "modelling", "writing")}
+    measured = {"ranks": 2, "input_bytes": 1 << 30, "shuffle_bytes": 1e8, "phases": phases}
+    (tmp_path / "metrics.json").write_text(json.dumps(measured))
+    printed = subprocess.check_output(
+        [sys.executable, ROOT / "bench/cost_model.py", tmp_path / "metrics.json"], text=True
+    )
+    seconds = {name: float(value) for name, value in re.findall(r"\| (\S.*?) +\| ([\d.]+)", printed)}
+    assert seconds["Reading"] == seconds["Rank 0"] == 2
+    assert seconds["Network, bytes"] == 0.26  # 200 MB at 6.25 Gbit/s
+    assert seconds["Network, messages"] == 0.13  # 32 rounds of twice 1,023
+    assert seconds["Total"] == pytest.approx(21.99 + 8 + 0.26 + 0.13 + 2, abs=0.02)
