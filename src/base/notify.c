@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/bits.h"
+
 void cm_notify(const cm_observer *observer, const char *format, ...)
 {
     if (!observer->notice)
@@ -19,6 +21,12 @@ void cm_notify_progress(const cm_observer *observer, const char *phase, uint64_t
 {
     if (observer->progress)
         observer->progress(observer->context, phase, done, total);
+}
+
+void cm_notify_share(const cm_observer *observer, const char *phase, uint64_t done, uint64_t total,
+                     uint64_t bytes)
+{
+    cm_notify_progress(observer, phase, (uint64_t)((cm_sum)bytes * done / CM_MAX(total, 1)), bytes);
 }
 
 void cm_notify_result(const cm_observer *observer, const char *text)

@@ -161,7 +161,8 @@ bool cm_export_next(cm_export *export, cm_export_row *row, cm_error *err)
         return false;
     }
     if (++export->taken % PROGRESS_EVERY == 0)
-        cm_notify_progress(export->plan.observer, "writing", export->taken, export->sort.received);
+        cm_notify_share(export->plan.observer, "writing", export->taken, export->sort.received,
+                        export->plan.input_bytes);
     unpack(export, pair.value.bytes, row);
     return true;
 }

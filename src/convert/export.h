@@ -14,6 +14,7 @@ typedef struct {
     const cm_observer *observer;
     const cm_vocabulary *vocabulary;
     const cm_cargo *cargo;
+    uint64_t input_bytes; /* in which progress is told */
     bool timed;
 } cm_export_plan;
 

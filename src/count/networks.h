@@ -35,8 +35,8 @@ typedef struct {
     size_t present_count;
 } cm_network_tally;
 
-/* Not collective. `wanted` has a bit for each kind, `names` are those of the events' resources, and `events` is
- * about how many all ranks have. Free it even on failure. */
+/* Not collective. `wanted` has a bit for each kind, `names` are those of the events' resources, and `events`
+ * is about how many all ranks have. Free it even on failure. */
 bool cm_network_tally_init(cm_network_tally *tally, cm_workspace space, unsigned wanted, const cm_text *names,
                            size_t name_count, uint64_t events, cm_error *err);
 void cm_network_tally_free(cm_network_tally *tally);
@@ -45,8 +45,8 @@ void cm_network_tally_free(cm_network_tally *tally);
 bool cm_network_tally_add(cm_network_tally *tally, const cm_case *stretch, cm_error *err);
 
 /* Collective, once for each of those two kinds that is wanted. Free the network's spool even on failure. */
-bool cm_network_tally_finish(cm_network_tally *tally, cm_network_kind kind, uint64_t cases, cm_network *network,
-                             cm_error *err);
+bool cm_network_tally_finish(cm_network_tally *tally, cm_network_kind kind, uint64_t cases,
+                             cm_network *network, cm_error *err);
 
 /* Every pair of resources has a similarity, so only so many are compared: those with the most events. */
 #define CM_MOST_RESOURCES_COMPARED 2000

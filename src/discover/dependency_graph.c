@@ -8,13 +8,16 @@ static int by_pair(const void *left, const void *right)
     return a->source != b->source ? CM_COMPARE(a->source, b->source) : CM_COMPARE(a->target, b->target);
 }
 
-double cm_step_dependency(const cm_totals *totals, const cm_step *step)
+uint64_t cm_step_count_back(const cm_totals *totals, const cm_step *step)
 {
     cm_step key = {.source = step->target, .target = step->source};
-    const cm_step *back = step->source == step->target
-                              ? NULL
-                              : bsearch(&key, totals->steps, totals->step_count, sizeof key, by_pair);
-    return cm_dependency(step->count, back ? back->count : 0);
+    const cm_step *back = bsearch(&key, totals->steps, totals->step_count, sizeof key, by_pair);
+    return back ? back->count : 0;
+}
+
+double cm_step_dependency(const cm_totals *totals, const cm_step *step)
+{
+    return cm_dependency(step->count, step->source == step->target ? 0 : cm_step_count_back(totals, step));
 }
 
 typedef struct {

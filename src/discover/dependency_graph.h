@@ -20,3 +20,6 @@ bool cm_dependency_graph(const cm_totals *totals, uint64_t min_count, double min
 
 /* The share of all steps between activities that `graph` keeps: 1 if the log has none. */
 double cm_dependency_coverage(const cm_totals *totals, const cm_graph *graph);
+
+/* How often the step is taken the other way round. A loop is its own way back. */
+uint64_t cm_step_count_back(const cm_totals *totals, const cm_step *step);

@@ -56,6 +56,7 @@ static bool put_in_order(conversion *c, cm_error *err)
                            .observer = &job->observer,
                            .vocabulary = &c->log.vocabulary,
                            .cargo = &c->cargo,
+                           .input_bytes = c->log.files.size,
                            .timed = cm_log_is_timed(&c->log)};
     if (cm_cargo_prepare(&c->cargo, err))
         cm_export_init(&c->export, plan, err);

@@ -40,6 +40,6 @@ typedef struct {
 
 /* What one join, filter or --dedupe took away. */
 typedef struct {
-    char what[120]; /* as the user wrote it, shortened: --with "Pay invoice" */
+    char what[120];         /* as the user wrote it, shortened: --with "Pay invoice" */
     uint64_t events, cases; /* the second may be CM_NOT_COUNTED */
 } cm_removal;

@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-bool cm_schedule_init(cm_schedule *schedule, const cm_files *files, size_t ranks, uint64_t chunk, cm_error *err)
+bool cm_schedule_init(cm_schedule *schedule, const cm_files *files, size_t ranks, uint64_t chunk,
+                      cm_error *err)
 {
     *schedule = (cm_schedule){.files = files, .chunk = chunk, .ranks = ranks, .end_file = files->paths.count};
     schedule->progress = cm_allocate(files->paths.count, sizeof *schedule->progress, err);

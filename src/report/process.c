@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "discover/dependency_graph.h"
 #include "report/data.h"
 #include "report/nodes.h"
 
@@ -37,20 +38,7 @@ static bool choose_steps(const cm_totals *totals, bool *steps, bool *activities,
     return cm_flag_strongest(steps, totals->steps, count, sizeof(cm_step), count_of, FREQUENT_STEPS, err);
 }
 
-static int compare_steps(const void *left, const void *right)
-{
-    const cm_step *a = left, *b = right;
-    return a->source != b->source ? CM_COMPARE(a->source, b->source) : CM_COMPARE(a->target, b->target);
-}
-
-/* The page needs it for the dependency, also where it does not hold that step. */
-static uint64_t count_back(const cm_totals *totals, const cm_step *step)
-{
-    cm_step key = {.source = step->target, .target = step->source};
-    const cm_step *back = bsearch(&key, totals->steps, totals->step_count, sizeof key, compare_steps);
-    return back ? back->count : 0;
-}
-
+/* The page needs `back` for the dependency, also where it does not hold that step. */
 static void write_step(cm_page_json *json, const cm_step *step, uint64_t back)
 {
     cm_page_open(json, '[');
@@ -77,7 +65,7 @@ static void write_steps(cm_page_json *json, const cm_totals *totals, const bool 
         const cm_step *step = &totals->steps[i];
         waiting += step->wait.total;
         if (steps[i] && activities[step->source] && activities[step->target])
-            write_step(json, step, count_back(totals, step));
+            write_step(json, step, cm_step_count_back(totals, step));
         else
             omitted++;
     }

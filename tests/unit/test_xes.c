@@ -54,7 +54,10 @@ TEST(only_direct_attributes_count)
                                                                                 "</event>" NAME(
                                                                                     "late") "</"
                                                                                             "trace>\r<"
-                                                                                            "trace>" EVENT("b") "</trace></log>",
+                                                                                            "trace>" EVENT(
+                                                                                                "b") "</"
+                                                                                                     "trace><"
+                                                                                                     "/log>",
         NULL, FIRST_THREE, "4: late|a|t\n5: late||t\n6: |b|t\n");
 }
 

@@ -47,8 +47,7 @@ bool cm_stored_visit(cm_log *log, cm_case_sink sink, cm_error *err)
         visit.end = CM_MIN(visit.begin + EVENTS_AT_ONCE, end);
         if (!cm_event_store_visit(log->store, &visit, err))
             return false;
-        cm_notify_progress(&job->observer, "counting", (visit.end - begin) * job->team.size,
-                           (end - begin) * job->team.size);
+        cm_notify_share(&job->observer, "counting", visit.end - begin, end - begin, log->files.size);
     }
     return true;
 }

@@ -24,7 +24,7 @@ Chart.defaults.plugins.legend.labels.boxWidth = 12;
  */
 
 /** Any chart. @param {string} label @param {number} height @param {import("chart.js").ChartConfiguration<any>} config */
-export function chart(label, height, config) {
+function chart(label, height, config) {
   const canvas = el("canvas", { role: "img", "aria-label": label });
   const frame = el("div", { class: "chart", style: `min-height: ${height}px` }, canvas);
   // Chart.js measures its container, which the caller has yet to attach.

@@ -5,7 +5,7 @@ let idCount = 0;
 const newId = () => `control-${++idCount}`;
 
 /** Runs `action` once before the next frame, however often a control asks. @param {() => void} action */
-export function oncePerFrame(action) {
+function oncePerFrame(action) {
   let asked = false;
   return () => {
     if (asked) return;
