@@ -116,7 +116,7 @@ class Plots:
                 below = [low + height for low, height in zip(below, heights)]
         handles, labels = axes.get_legend_handles_labels()
         axes.legend(handles[::-1], labels[::-1], frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-        y_axis(axes, f"{'Share of the time' if as_shares else 'Seconds'} by phase (mean of the ranks)")
+        y_axis(axes, f"{'Time' if as_shares else 'Seconds'} by phase (ranks' mean)")
         if as_shares:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
 

@@ -5,6 +5,7 @@
 #include "write/shared_arrays.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
 
 static bool refuse(cm_error *err)
 {
@@ -64,3 +65,4 @@ bool cm_shared_arrays_close(cm_shared_arrays *arrays, const cm_observer *observe
 {
     return refuse(err);
 }
+/* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */
