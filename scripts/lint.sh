@@ -15,7 +15,7 @@ files() {
 
 lint_c() {
     files -name '*.[ch]' | xargs clang-format --dry-run --Werror
-    files -name '*.c' | xargs -n 8 -P "$(nproc)" clang-tidy -p "$build" --quiet --extra-arg=-w
+    files -name '*.c' | xargs -n 8 -P "$(nproc)" clang-tidy -p "$build" --quiet --extra-arg=-w --extra-arg=-I"$PWD/tests/unit"
 }
 
 lint_shell() {
