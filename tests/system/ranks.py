@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -28,8 +29,9 @@ def ranks_of(process):
     found = []
     for children in Path(f"/proc/{process.pid}/task").glob("*/children"):
         for pid in children.read_text().split():
-            if Path(f"/proc/{pid}/exe").resolve() == PROGRAM:
-                found.append(int(pid))
+            with contextlib.suppress(FileNotFoundError):  # it has ended
+                if os.readlink(f"/proc/{pid}/exe") == str(PROGRAM):
+                    found.append(int(pid))
     return sorted(found)
 
 
@@ -44,5 +46,13 @@ def wait_until(condition, process):
 
 
 def kill_rank(process, rank):
+    """Kills the rank if it still runs, and waits for the job's end. Returns its standard error."""
     with contextlib.suppress(FileNotFoundError, ProcessLookupError, IndexError):
         os.kill(ranks_of(process)[rank], signal.SIGKILL)
+    try:
+        return process.communicate(timeout=15)[1]
+    except subprocess.TimeoutExpired:
+        left = ranks_of(process)
+        process.kill()  # mpirun itself now and then hangs while it clears up after a killed rank
+        assert left == []
+        return process.communicate()[1]

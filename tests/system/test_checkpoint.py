@@ -87,6 +87,17 @@ def test_resumes_inside_xes(casemill):
     assert job.stop("8K", ranks=2).finish(ranks=3) > 0
 
 
+@pytest.mark.parametrize("name", ["log.csv", "log.xes"])
+def test_convert_resumes(casemill, name):
+    """Only rows from before the stop show that the amounts are not all numbers."""
+    lines = (f"c{n % 50},a{n % 7},2024-01-20,{n if n > 9 else 'none'},{'' if n else 'x'}\n" for n in range(2000))
+    log, out = casemill.file("case,activity,timestamp,amount,note\n" + "".join(lines)), casemill.path(name)
+    line = ("convert", log, "-o", out, "--checkpoint", casemill.path("checkpoint"))
+    casemill.run(*line, "--chunk", "8K", ranks=2, through=signalled(), status=75)
+    assert "resuming" in casemill.run(*line, ranks=3).stderr
+    assert out.read_bytes() == casemill.write("convert", log, name=name).read_bytes()
+
+
 def test_a_signal_after_the_reading_stops_the_counting(casemill):
     log = casemill.log(logs.random_events(seed=2))
     job = Job(casemill, log).stop("1M", ranks=2).stop("1M", ranks=3)
@@ -124,9 +135,8 @@ def test_survives_the_killing_of_any_rank(casemill):
     for turn, ranks in enumerate((2, 3, 2, 4)):
         with casemill.start(*job.line, "--chunk", "1K", "--checkpoint-every", 0, ranks=ranks) as process:
             journal = job.saved / f"casemill.journal-{turn}-1"
-            if wait_until(lambda journal=journal: journal.stat().st_size > 5000, process):
-                kill_rank(process, turn % ranks)
-            process.communicate(timeout=60)
+            wait_until(lambda journal=journal: journal.stat().st_size > 5000, process)
+            assert "casemill: error" not in kill_rank(process, turn % ranks)
         if job.out.exists():  # the job was quicker than the test
             shutil.rmtree(job.out)
     job.finish(ranks=3)

@@ -94,9 +94,8 @@ def test_a_rank_is_killed(casemill, log, phase, rank):
             "counting": (saved / "casemill.manifest").exists,
             "writing": lambda: any(casemill.folder.glob(".casemill-staging-*")),
         }
-        if wait_until(has_begun[phase], process):
-            kill_rank(process, rank)
-        process.communicate(timeout=60)
+        wait_until(has_begun[phase], process)
+        kill_rank(process, rank)
     assert summary_of(out)["events"] in ((2, 400_000) if process.returncode else (400_000,))
     casemill.run(*line, ranks=3)
     assert_same_bytes(casemill.write(*job), out)
