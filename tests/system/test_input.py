@@ -162,6 +162,7 @@ def test_a_comma_that_may_mark_thousands_is_not_read_quietly(casemill):
     log = casemill.file('case,activity,date,sum\n1,a,2024-01-20,"1,250"\n2,a,2024-01-20,900\n')
     assert 'comma in "1,250"' in casemill.run("mine", log, "--where", "sum>500", "-o", "out").stderr
     casemill.refuses(log, "--where", "sum>1,000", saying=["ambiguous"], status=2)
+    casemill.refuses(log, "--order", "sum", saying=["line 2", "1,250", "thousands separator"])
 
 
 def test_lines_that_are_no_rows_are_told_apart(casemill):

@@ -136,7 +136,8 @@ static bool read_orders(cm_fields *fields, const cm_rows *rows)
     bool plain = true;
     for (size_t row = 0; row < rows->count; row++) {
         fields->orders[row] = CM_NO_ORDER;
-        plain &= cells[row].length == 0 || cm_decimal_rank(cells[row], &fields->orders[row]);
+        plain &= cells[row].length == 0 ||
+                 (cm_decimal_rank(cells[row], &fields->orders[row]) && !cm_decimal_is_ambiguous(cells[row]));
     }
     return plain;
 }

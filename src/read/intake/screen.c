@@ -79,10 +79,12 @@ static bool has_order_number(const suspect *s)
         return true;
     cm_text cell = cell_of(s, CM_ROLE_ORDER, 0);
     cm_sum rank;
-    if (cell.length == 0 || cm_decimal_rank(cell, &rank))
+    bool ambiguous = cm_decimal_is_ambiguous(cell);
+    if (cell.length == 0 || (cm_decimal_rank(cell, &rank) && !ambiguous))
         return true;
-    explain(s, "column %s holds %s, but --order needs a number",
-            cm_show(cm_layout_name(s->layout, CM_ROLE_ORDER, 0)).text, cm_show(cell).text);
+    explain(s, "column %s holds %s, but --order needs a number%s",
+            cm_show(cm_layout_name(s->layout, CM_ROLE_ORDER, 0)).text, cm_show(cell).text,
+            ambiguous ? " whose comma cannot be a thousands separator" : "");
     return false;
 }
 
