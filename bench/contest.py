@@ -5,14 +5,28 @@ from __future__ import annotations
 import argparse
 import shutil
 import statistics
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from runs import HERE, Failure, Timing, digest, find_program, generated, launch, read_json, read_rows, timed
+from runs import HERE, Failure, digest, find_program, generated, launch, read_json, read_rows, timed
 
 MIB = 1 << 20
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    peak_bytes: int  # of the largest process
+
+
+def measured(command: Sequence[object]) -> Timing:
+    """Through GNU time, since a direct child would inherit this script's own peak memory."""
+    with tempfile.NamedTemporaryFile() as figures:
+        seconds = timed(["time", "--format=%M", "--output", figures.name, *command])
+        return Timing(seconds, int(figures.read()) * 1024)
 
 
 @dataclass(frozen=True)
@@ -107,5 +121,5 @@ class Contest:
             for name, result in results.items():
                 if turn < entrants[name].runs:
                     shutil.rmtree(result.out, ignore_errors=True)
-                    result.timings.append(timed([*entrants[name].command, "-o", result.out]))
+                    result.timings.append(measured([*entrants[name].command, "-o", result.out]))
         return results

@@ -7,6 +7,6 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=scripts/packages.sh
 source "$root/scripts/packages.sh"
 
-install_packages python3-venv:micromamba python3:python3
+install_packages python3-venv:micromamba python3:python3 time
 "$root/scripts/build.sh"
 exec python3 "$root/bench/compare.py" "$@"

@@ -11,10 +11,8 @@ import re
 import shlex
 import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +26,6 @@ LAUNCHERS = {
 
 class Failure(Exception):
     """Ends the script with a message."""
-
-
-@dataclass(frozen=True)
-class Timing:
-    seconds: float
-    peak_bytes: int  # of the largest process
 
 
 def cores() -> int:
@@ -56,23 +48,18 @@ def launch(launcher: str, ranks: int) -> list[str]:
     return [word.replace("{ranks}", str(ranks)).replace("{nodes}", str(nodes)) for word in words]
 
 
-def timed(command: Sequence[object]) -> Timing:
-    """Runs a whole process to its end. What it prints is shown only if it fails."""
+def timed(command: Sequence[object]) -> float:
+    """Runs a whole process to its end, and returns its seconds. What it prints is shown only if it fails."""
     words = [str(word) for word in command]
-    with tempfile.TemporaryFile() as said:
-        began = time.perf_counter()
-        try:
-            process = subprocess.Popen(words, env=environment(), stdin=subprocess.DEVNULL, stdout=said, stderr=said)
-        except OSError as error:
-            raise Failure(f"cannot run {words[0]}: {error.strerror}") from error
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            said.seek(0)
-            last_words = said.read().decode(errors="replace").strip()[-2000:]
-            raise Failure(f"{shlex.join(words)} ended with status {process.returncode}:\n{last_words}")
-    return Timing(seconds, usage.ru_maxrss * 1024)
+    began = time.perf_counter()
+    try:
+        done = subprocess.run(words, env=environment(), stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError as error:
+        raise Failure(f"cannot run {words[0]}: {error.strerror}") from error
+    if done.returncode:
+        last_words = (done.stdout + done.stderr).decode(errors="replace").strip()[-2000:]
+        raise Failure(f"{shlex.join(words)} ended with status {done.returncode}:\n{last_words}")
+    return time.perf_counter() - began
 
 
 def find_program(given: str | None) -> Path:

@@ -150,7 +150,7 @@ class Study:
     def mine(self, command: list[object], point: Point, out: Path) -> float:
         log = self.log_for(point)
         shutil.rmtree(out, ignore_errors=True)
-        return timed([*command, "mine", log, "-o", out, "--quiet", *self.options.mine, *point.options]).seconds
+        return timed([*command, "mine", log, "-o", out, "--quiet", *self.options.mine, *point.options])
 
     def measure(self, point: Point, repeat: int, out: Path) -> Row:
         seconds = self.mine([*launch(self.options.launcher, point.ranks), self.timed_program], point, out)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from contest import MIB, Contest, Entrant, Result, require_same_bytes, require_same_counts
+from contest import MIB, Contest, Entrant, Result, measured, require_same_bytes, require_same_counts
 from runs import Failure, generated, read_json, read_rows, timed
 
 Rows = Iterator[dict[str, str]]
@@ -106,7 +106,7 @@ def memory(contest: Contest) -> Rows:
         theirs = Result(results["no --memory"].out.with_name("duckdb"), 1)
         try:
             theirs.timings.append(
-                timed([*contest.peer("duckdb_mine", log, "--memory", limit).command, "-o", theirs.out])
+                measured([*contest.peer("duckdb_mine", log, "--memory", limit).command, "-o", theirs.out])
             )
         except Failure as failure:
             if "Out of Memory" not in str(failure):
