@@ -72,6 +72,13 @@ void *cm_map(size_t size, cm_error *err)
     return raw + lead;
 }
 
+void *cm_map_small_pages(size_t size, cm_error *err)
+{
+    void *memory = mmap(NULL, whole_pages(size), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    return memory == MAP_FAILED ? out_of_memory(err) : memory;
+}
+
 void cm_unmap(void *memory, size_t size)
 {
     if (memory)

@@ -23,6 +23,12 @@ bool cm_grow(void *items, size_t *capacity, size_t needed, size_t item_size, cm_
 /* Zeroed memory straight from the system, on huge pages where the size allows. It is for the large arrays of
  * the hot path, whose page faults would cost more than their work. Release it with cm_unmap and its size. */
 void *cm_map(size_t size, cm_error *err);
+
+/* Likewise, for memory that will be filled at once and in order, and so gains little from huge pages. A
+ * virtual machine gives its free huge pages back to its host, from where they return far more slowly than
+ * small ones. */
+void *cm_map_small_pages(size_t size, cm_error *err);
+
 void cm_unmap(void *memory, size_t size);
 
 /* The most bytes that this process has had in memory at once. */

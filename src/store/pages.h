@@ -1,4 +1,4 @@
-/* Pages of one size, cut from huge-page slabs and reused, since fresh memory costs more than copying it. */
+/* Pages of one size, cut from slabs and reused, since fresh memory costs more than copying it. */
 #pragma once
 
 #include "base/memory.h"
