@@ -44,6 +44,8 @@ settings=(
     smpi/host-speed:1Gf
     # Links do what they say, without SMPI's corrections for TCP over Ethernet.
     network/model:CM02 network/crosstraffic:0
+    # Looking for a message costs no time beyond that of the call.
+    smpi/iprobe:0
     # The usual algorithms for many ranks. In SMPI's defaults, every rank writes to every other.
     smpi/alltoallv:ring smpi/alltoall:bruck smpi/allgather:bruck
     smpi/allreduce:rdb smpi/reduce:binomial smpi/bcast:binomial_tree

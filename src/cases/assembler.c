@@ -73,16 +73,19 @@ static bool deliver_refined_cases(cm_assembler *assembler, cm_text records, cm_e
     return true;
 }
 
+bool cm_assemble_records(cm_assembler *assembler, cm_text records, cm_error *err)
+{
+    return cm_grouping_find(&assembler->grouping, records, err) &&
+           (needs_refiner(&assembler->refiner.rules) ? deliver_refined_cases(assembler, records, err)
+                                                     : deliver_plain_cases(assembler, records, err));
+}
+
 static bool assemble_in_memory(cm_assembler *assembler, const cm_buckets *buckets, uint32_t bucket,
                                cm_error *err)
 {
     assembler->records.length = 0;
-    if (!cm_buckets_read(buckets, bucket, 0, SIZE_MAX, &assembler->records, err))
-        return false;
-    cm_text records = cm_buffer_text(&assembler->records);
-    return cm_grouping_find(&assembler->grouping, records, err) &&
-           (needs_refiner(&assembler->refiner.rules) ? deliver_refined_cases(assembler, records, err)
-                                                     : deliver_plain_cases(assembler, records, err));
+    return cm_buckets_read(buckets, bucket, 0, SIZE_MAX, &assembler->records, err) &&
+           cm_assemble_records(assembler, cm_buffer_text(&assembler->records), err);
 }
 
 static bool assemble_large_case(cm_assembler *assembler, const cm_buckets *pieces, cm_text id, cm_error *err)
@@ -119,6 +122,11 @@ static size_t most_in_memory(const cm_assembler *assembler)
     return CM_MIN(assembler->memory / CM_GROUPING_GROWTH, CM_GIB);
 }
 
+size_t cm_assembler_most_at_once(const cm_assembler *assembler)
+{
+    return CM_MIN(most_in_memory(assembler), LARGEST_GROUPED);
+}
+
 static bool assemble_in_pieces(cm_assembler *assembler, const cm_buckets *buckets, uint32_t bucket,
                                unsigned depth, cm_error *err)
 {
@@ -143,7 +151,7 @@ static bool assemble_in_pieces(cm_assembler *assembler, const cm_buckets *bucket
 bool cm_assemble(cm_assembler *assembler, const cm_buckets *buckets, uint32_t bucket, cm_error *err)
 {
     uint64_t size = cm_buckets_size(buckets, bucket);
-    if (size > CM_MIN(most_in_memory(assembler), LARGEST_GROUPED))
+    if (size > cm_assembler_most_at_once(assembler))
         return assemble_in_pieces(assembler, buckets, bucket, 0, err);
     return size == 0 || assemble_in_memory(assembler, buckets, bucket, err);
 }

@@ -21,3 +21,7 @@ void cm_assembler_free(cm_assembler *assembler);
 
 /* Gives the sink every case of a bucket, which stays as it is. */
 bool cm_assemble(cm_assembler *assembler, const cm_buckets *buckets, uint32_t bucket, cm_error *err);
+
+/* The same for a bucket's padded bytes, of which there are at most cm_assembler_most_at_once. */
+bool cm_assemble_records(cm_assembler *assembler, cm_text records, cm_error *err);
+size_t cm_assembler_most_at_once(const cm_assembler *assembler);

@@ -25,17 +25,17 @@ bool cm_matrix_init(cm_matrix *matrix, cm_workspace space, uint64_t cells, bool 
     /* Reducing a cell costs about a fiftieth of what a sparse addition does. */
     if (dense_size(matrix) > space.memory || cells > REDUCED_AT_ONCE + 32 * additions / space.team->size)
         return true;
-    matrix->low_counts = cm_map(cells, err);
-    matrix->high_counts = cm_map(cells * sizeof *matrix->high_counts, err);
-    matrix->sums = with_sums ? cm_map(cells * sizeof *matrix->sums, err) : NULL;
+    matrix->low_counts = cm_allocate(cells, sizeof *matrix->low_counts, err);
+    matrix->high_counts = cm_allocate(cells, sizeof *matrix->high_counts, err);
+    matrix->sums = with_sums ? cm_allocate(cells, sizeof *matrix->sums, err) : NULL;
     return cm_ok(err);
 }
 
 void cm_matrix_free(cm_matrix *matrix)
 {
-    cm_unmap(matrix->low_counts, matrix->cells);
-    cm_unmap(matrix->high_counts, matrix->cells * sizeof *matrix->high_counts);
-    cm_unmap(matrix->sums, matrix->cells * sizeof *matrix->sums);
+    free(matrix->low_counts);
+    free(matrix->high_counts);
+    free(matrix->sums);
     cm_dictionary_free(&matrix->index);
     free(matrix->entries);
     cm_sort_free(&matrix->sort);

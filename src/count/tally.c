@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "exchange/partner.h"
 
 cm_tally *cm_tally_new(cm_tally_plan plan, cm_error *err)
 {
@@ -11,6 +12,7 @@ cm_tally *cm_tally_new(cm_tally_plan plan, cm_error *err)
     cm_workspace quarter = cm_workspace_part(plan.space, 4);
     if (tally) {
         tally->plan = plan;
+        tally->own_events = UINT64_MAX;
         cm_node_tally_init(&tally->nodes, cm_workspace_part(plan.space, 2), plan.names, plan.rows, err);
         cm_step_tally_init(&tally->steps, quarter, plan.names.activity_count, err);
         cm_time_tally_init(&tally->times);
@@ -134,12 +136,24 @@ cm_case_sink cm_tally_sink(cm_tally *tally)
     return (cm_case_sink){take, tally};
 }
 
+void cm_tally_own_cases_end(cm_tally *tally)
+{
+    tally->own_events = tally->events + tally->batch.count;
+}
+
+/* Whoever counted them. */
+static uint64_t owned_events(const cm_tally *tally)
+{
+    uint64_t own = CM_MIN(tally->own_events, tally->events);
+    return own + cm_partner_swap(tally->plan.space.team, tally->events - own);
+}
+
 static bool count_all(cm_tally *tally, cm_totals *totals, cm_error *err)
 {
     count_batch(tally, err);
     cm_buffer_free(&tally->batch.keys);
     uint64_t sums[] = {tally->events, tally->cases};
-    int64_t most[] = {(int64_t)tally->largest_case, (int64_t)tally->events};
+    int64_t most[] = {(int64_t)tally->largest_case, (int64_t)owned_events(tally)};
     cm_team_sum(tally->plan.space.team, sums, CM_COUNT_OF(sums));
     bool counted = cm_team_agree_on_most(tally->plan.space.team, most, CM_COUNT_OF(most), err);
     *totals = (cm_totals){

@@ -23,7 +23,8 @@ typedef struct {
     cm_time_tally times;
     cm_variant_tally variants;
     uint64_t events, cases, largest_case; /* of this rank */
-    double imbalance;                     /* once finished: the busiest rank's events over the mean */
+    uint64_t own_events;                  /* UINT64_MAX while all that it counts are its own */
+    double imbalance; /* once finished: the most events that a rank owns, over the mean */
 
     cm_batch batch;
     uint64_t case_length; /* of the case that is open */
@@ -34,6 +35,9 @@ cm_tally *cm_tally_new(cm_tally_plan plan, cm_error *err);
 void cm_tally_free(cm_tally *tally);
 
 cm_case_sink cm_tally_sink(cm_tally *tally);
+
+/* Not collective: the cases from now on are counted for the partner (see exchange/partner.h). */
+void cm_tally_own_cases_end(cm_tally *tally);
 
 /* Collective, once. Every rank's totals get the numbers of events, cases and variants and the largest case;
  * rank 0's get the rest too, with the `variants` most frequent. Every rank frees its totals, also after a

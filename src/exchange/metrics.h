@@ -33,12 +33,12 @@ typedef struct {
     double wall_seconds;
     cm_spread phases[CM_PHASE_COUNT]; /* seconds */
     uint64_t input_bytes, resumed_bytes, shuffle_bytes, spilled_bytes;
-    uint64_t rounds, buckets, moved_buckets;
+    uint64_t rounds, buckets, moved_buckets, shared_buckets;
     uint64_t chunk_bytes, memory_bytes; /* per rank, as in effect */
     uint64_t vector_rows, libcsv_rows;
     uint64_t largest_case;   /* in events */
     uint64_t peak_rss_bytes; /* of the largest rank */
-    double imbalance;        /* the busiest rank's events over the mean */
+    double imbalance;        /* the most events that a rank owns, over the mean */
     cm_join_metrics joins[CM_MOST_JOINS];
     size_t join_count;
 } cm_metrics;

@@ -54,11 +54,12 @@ void cm_job_close(cm_job *job)
 cm_metrics cm_job_measure(cm_job *job)
 {
     cm_metrics metrics = job->metrics;
-    uint64_t sums[] = {job->scratch.spilled_bytes, metrics.vector_rows, metrics.libcsv_rows};
+    uint64_t sums[] = {job->scratch.spilled_bytes, metrics.vector_rows, metrics.libcsv_rows, metrics.shared_buckets};
     cm_team_sum(&job->team, sums, CM_COUNT_OF(sums));
     metrics.spilled_bytes = sums[0];
     metrics.vector_rows = sums[1];
     metrics.libcsv_rows = sums[2];
+    metrics.shared_buckets = sums[3];
     metrics.memory_bytes = job->memory;
     metrics.kernel = job->options->parser == CM_PARSER_LIBCSV ? "libcsv" : cm_kernel_name(cm_kernel_best());
     cm_team_measure(&job->team, &metrics);

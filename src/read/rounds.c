@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 typedef struct cm_slice_report {
-    uint64_t begin, end, lines, consumed;
+    uint64_t begin, end, lines, consumed, nanoseconds;
     uint32_t at_end, failed;
 } report;
 
@@ -72,11 +72,13 @@ static void read_slice(cm_rounds *rounds, uint64_t begin, bool guess)
     size_t file = own_task(rounds)->file;
     if (file == CM_NO_FILE || !enter_file(rounds, file, &rounds->slice_error))
         return;
+    double began = cm_team_seconds(rounds->plan.team);
     if (rounds->source->header.count == 0)
         rounds->slice.at_end = true;
     else
         rounds->source->read(rounds->source, &rounds->slice, rounds->rows, (cm_row_sink){pass_rows, rounds},
                              &rounds->slice_error);
+    rounds->slice_nanoseconds = (uint64_t)(CM_MAX(cm_team_seconds(rounds->plan.team) - began, 0) * 1e9);
 }
 
 static void read_again(cm_rounds *rounds, const report *before)
@@ -96,7 +98,7 @@ static bool check_seams(cm_rounds *rounds)
     const cm_team *team = rounds->plan.team;
     const cm_slice *slice = &rounds->slice;
     report mine = {slice->begin,    slice->end,    slice->lines,
-                   slice->consumed, slice->at_end, !cm_ok(&rounds->slice_error)};
+                   slice->consumed, rounds->slice_nanoseconds, slice->at_end, !cm_ok(&rounds->slice_error)};
     cm_team_gather_all(team, &mine, sizeof mine, rounds->reports);
 
     bool all_meet = true;
@@ -155,8 +157,10 @@ static uint64_t book_slices(cm_rounds *rounds)
             continue;
         bool mine = rank == rounds->plan.team->rank;
         first_line = mine ? schedule->progress[file].lines + 1 : first_line;
-        if (!rounds->reports[rank].failed) {
-            advance_file(rounds, file, &rounds->reports[rank]);
+        const report *slice = &rounds->reports[rank];
+        if (!slice->failed) {
+            advance_file(rounds, file, slice);
+            cm_pace_note(&schedule->pace, rank, slice->end - slice->begin, slice->nanoseconds);
             continue;
         }
         schedule->end_file = file;

@@ -1,4 +1,4 @@
-/* Reads files on all ranks, a chunk each at a time, and proves every slice's start before its rows count.
+/* Reads files on all ranks, up to a chunk each at a time, and proves every slice's start before its rows count.
  *
  * A rank that enters a file in the middle guesses where a unit starts. The first slice of a round starts at a
  * proved place, and each later one is proved when the slice before ends exactly where it began. Any other is
@@ -42,6 +42,7 @@ typedef struct {
     cm_source *source;
     cm_rows *rows;
     cm_slice slice;
+    uint64_t slice_nanoseconds;
     cm_error slice_error, fault;
     struct cm_slice_report *reports;
 } cm_rounds;

@@ -10,13 +10,14 @@ bool cm_schedule_init(cm_schedule *schedule, const cm_files *files, size_t ranks
     schedule->tasks = cm_allocate(ranks, sizeof *schedule->tasks, err);
     for (size_t rank = 0; schedule->tasks && rank < ranks; rank++)
         schedule->tasks[rank].file = CM_NO_FILE;
-    return schedule->progress && schedule->tasks;
+    return cm_pace_init(&schedule->pace, ranks, err) && schedule->progress && schedule->tasks;
 }
 
 void cm_schedule_free(cm_schedule *schedule)
 {
     free(schedule->progress);
     free(schedule->tasks);
+    cm_pace_free(&schedule->pace);
     *schedule = (cm_schedule){0};
 }
 
@@ -25,25 +26,26 @@ static bool is_open(const cm_schedule *schedule, size_t file)
     return file < schedule->end_file && !schedule->progress[file].done;
 }
 
-static cm_task task_at(const cm_schedule *schedule, size_t file, uint64_t begin, bool follows)
+static cm_task task_in(const cm_schedule *schedule, size_t file, uint64_t size)
 {
-    return (cm_task){file, begin, begin + schedule->chunk, follows};
+    uint64_t begin = schedule->progress[file].offset;
+    return (cm_task){file, begin, begin + size, false};
 }
 
 /* The task after `last`, which is the one most recently given out in this round. */
-static cm_task task_after(const cm_schedule *schedule, cm_task last, size_t *file)
+static cm_task task_after(const cm_schedule *schedule, cm_task last, uint64_t size, size_t *file)
 {
     if (last.file != CM_NO_FILE) {
         const cm_input_facts *facts = &schedule->files->facts[last.file];
         if (facts->sliced && last.limit < facts->decoded_size)
-            return task_at(schedule, last.file, last.limit, true);
+            return (cm_task){last.file, last.limit, last.limit + size, true};
         *file = last.file + 1;
     }
     while (*file < schedule->end_file && !is_open(schedule, *file))
         ++*file;
     if (*file >= schedule->end_file)
         return (cm_task){.file = CM_NO_FILE};
-    return task_at(schedule, *file, schedule->progress[*file].offset, false);
+    return task_in(schedule, *file, size);
 }
 
 static bool holds_file(const cm_schedule *schedule, cm_task task)
@@ -60,15 +62,17 @@ bool cm_schedule_next(cm_schedule *schedule)
     while (schedule->next_file < schedule->end_file && !is_open(schedule, schedule->next_file))
         schedule->next_file++;
 
+    cm_pace_compare(&schedule->pace);
     bool any = false;
     size_t file = schedule->next_file;
     cm_task last = {.file = CM_NO_FILE};
     for (size_t rank = 0; rank < schedule->ranks; rank++) {
         cm_task *task = &schedule->tasks[rank];
+        uint64_t size = cm_pace_share(&schedule->pace, rank, schedule->chunk);
         if (holds_file(schedule, *task))
-            *task = task_at(schedule, task->file, schedule->progress[task->file].offset, false);
+            *task = task_in(schedule, task->file, size);
         else
-            *task = last = task_after(schedule, last, &file);
+            *task = last = task_after(schedule, last, size, &file);
         any |= task->file != CM_NO_FILE;
     }
     return any;

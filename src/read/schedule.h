@@ -1,11 +1,12 @@
 /* Which rank reads which bytes in a round. Every rank works out the whole schedule, and gets the same.
  *
- * Ranks take consecutive chunks, so that round by round and rank by rank is the order of the input. A file
+ * Ranks take consecutive slices, so that round by round and rank by rank is the order of the input. A file
  * that cannot be sliced stays with one rank until it ends, while the other ranks go on to the files
  * after it. */
 #pragma once
 
 #include "read/files/files.h"
+#include "read/pace.h"
 
 /* How far a file has been read. All files' together are what a checkpoint needs to know of the input. */
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
     size_t ranks;
     cm_file_progress *progress; /* by file */
     cm_task *tasks;             /* by rank */
+    cm_pace pace;               /* which shortens the slices of slow ranks */
     size_t next_file;           /* those before it are done or held by a rank */
     size_t end_file;            /* those from here on are not to be read */
 } cm_schedule;

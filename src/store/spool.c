@@ -14,15 +14,10 @@ static bool spill(cm_spool *spool, cm_error *err)
     return length == 0 || cm_scratch_append(&spool->file, spool->recent.bytes, length, err);
 }
 
-bool cm_spool_append(cm_spool *spool, const void *bytes, size_t size, cm_error *err)
+bool cm_spool_append_beyond(cm_spool *spool, const void *bytes, size_t size, cm_error *err)
 {
-    if (CM_UNLIKELY(spool->recent.length + size > spool->memory)) {
-        if (!spill(spool, err))
-            return false;
-        if (size > spool->memory)
-            return cm_scratch_append(&spool->file, bytes, size, err);
-    }
-    return cm_buffer_append(&spool->recent, bytes, size, err);
+    return spill(spool, err) && (size > spool->memory ? cm_scratch_append(&spool->file, bytes, size, err)
+                                                      : cm_buffer_append(&spool->recent, bytes, size, err));
 }
 
 void cm_spool_clear(cm_spool *spool)

@@ -12,8 +12,16 @@ typedef struct {
 } cm_spool;
 
 cm_spool cm_spool_new(cm_scratch *scratch, size_t memory);
-bool cm_spool_append(cm_spool *spool, const void *bytes, size_t size, cm_error *err);
 void cm_spool_free(cm_spool *spool);
+
+bool cm_spool_append_beyond(cm_spool *spool, const void *bytes, size_t size, cm_error *err);
+
+static inline bool cm_spool_append(cm_spool *spool, const void *bytes, size_t size, cm_error *err)
+{
+    return CM_LIKELY(spool->recent.length + size <= spool->memory)
+               ? cm_buffer_append(&spool->recent, bytes, size, err)
+               : cm_spool_append_beyond(spool, bytes, size, err);
+}
 
 /* Empties it, and keeps its memory for what comes next. */
 void cm_spool_clear(cm_spool *spool);

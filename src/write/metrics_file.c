@@ -66,6 +66,7 @@ bool cm_write_metrics(cm_output *output, const cm_metrics *metrics, const cm_opt
         {"largest_case", cm_json_count(metrics->largest_case)},
         {"buckets", cm_json_count(metrics->buckets)},
         {"moved_buckets", cm_json_count(metrics->moved_buckets)},
+        {"shared_buckets", cm_json_count(metrics->shared_buckets)},
         {"chunk_bytes", cm_json_count(metrics->chunk_bytes)},
         {"memory_bytes", cm_json_count(metrics->memory_bytes)},
         {"vector_rows", cm_json_count(metrics->vector_rows)},

@@ -8,7 +8,7 @@
 
 #include "write/result_files.h"
 
-#define BATCH 8192
+#define BATCH 32768
 #define DENSE_SIDE 256 /* up to here, a count matrix is also stored whole */
 
 /* A failed HDF5 call returns a negative id, on which the next one fails too. So a flag is enough. */
@@ -92,7 +92,7 @@ static void write_names(h5_file *h5, hid_t group, const cm_nodes *nodes)
     H5Tset_cset(type, H5T_CSET_UTF8);
     hid_t dataset = create_dataset(h5, group, "names", type, 1, &(hsize_t){nodes->count});
     cm_buffer strings = {0};
-    const char *names[BATCH / 8];
+    const char *names[1024];
     for (size_t first = 0, count; first < nodes->count && cm_ok(h5->err); first += count) {
         strings.length = 0;
         for (count = 0; count < CM_COUNT_OF(names) && first + count < nodes->count && strings.length < CM_MIB;

@@ -4,11 +4,10 @@
 
 #include "base/notify.h"
 #include "base/number.h"
-#include "cases/assembler.h"
 #include "cases/lookalikes.h"
-#include "jobs/checkpoint/checkpoint.h"
 #include "jobs/load/reading.h"
 #include "jobs/load/stored.h"
+#include "jobs/load/visit.h"
 #include "log/transition.h"
 #include "options/settings.h"
 
@@ -142,28 +141,6 @@ static void book_refinement(cm_log *log, cm_refinement counts)
                   cm_show_count(log->rows.used + counts.left_out).text);
 }
 
-static cm_refinement visit_buckets(cm_log *log, cm_case_sink sink, cm_error *err)
-{
-    cm_job *job = log->job;
-    cm_assembler assembler =
-        cm_assembler_new(log->case_rules, sink, &job->scratch, cm_job_space(job, CM_SHARE_CASES).memory);
-    uint32_t count = cm_buckets_count(log->buckets);
-    uint64_t done = 0, total = 0;
-    for (uint32_t bucket = 0; bucket < count; bucket++)
-        total += cm_buckets_size(log->buckets, bucket);
-    for (uint32_t bucket = 0; bucket < count && cm_ok(err); bucket++) {
-        log->visited_bucket = bucket;
-        cm_assemble(&assembler, log->buckets, bucket, err);
-        done += cm_buckets_size(log->buckets, bucket);
-        cm_notify_progress(&job->observer, "counting", done * job->team.size, total * job->team.size);
-        if (cm_checkpoint_stop_asked(job))
-            cm_checkpoint_stop(job, err);
-    }
-    cm_refinement counts = assembler.refiner.counts;
-    cm_assembler_free(&assembler);
-    return counts;
-}
-
 bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
 {
     cm_job *job = log->job;
@@ -172,8 +149,9 @@ bool cm_log_visit(cm_log *log, cm_case_sink sink, cm_error *err)
     if (log->store)
         cm_stored_visit(log, sink, err);
     else
-        counts = visit_buckets(log, sink, err);
+        counts = cm_visit_buckets(log, sink, err);
     log->sink_ignores_ids = false;
+    log->sharer = (cm_sharer){0};
     cm_team_enter(&job->team, CM_PHASE_REDUCING);
     if (!cm_team_agree(&job->team, err))
         return false;

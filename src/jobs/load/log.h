@@ -18,6 +18,13 @@ typedef struct {
     const struct cm_log *routed_as; /* a log whose buckets, and their owners, this one is to have too */
 } cm_log_wishes;
 
+/* A sink that does not mind which rank sees which case, so that a quick rank may take on some of a slow one's.
+ * It is told when its own have ended. Zeroed is none. */
+typedef struct {
+    void (*own_cases_end)(void *context);
+    void *context;
+} cm_sharer;
+
 /* Zeroed is empty. The buckets are this rank's; unless said otherwise, the rest is the same on every rank. */
 typedef struct cm_log {
     cm_job *job;
@@ -31,6 +38,7 @@ typedef struct cm_log {
     cm_case_rules case_rules;
     cm_event_store *store; /* in place of the buckets: see jobs/load/stored.h */
     bool sink_ignores_ids; /* the next visit may leave out those of the cases that come whole */
+    cm_sharer sharer;      /* for the next visit, on all ranks or on none */
     cm_buckets *buckets;
     uint32_t bucket_count, *owners;
     uint32_t visited_bucket; /* during a visit: where the sink's case is from. They ascend */

@@ -44,12 +44,19 @@ static bool count_and_show(void *context, const cm_case *stretch, cm_error *err)
            mined->onlooker.take(mined->onlooker.context, stretch, err);
 }
 
+static void own_cases_end(void *tally)
+{
+    cm_tally_own_cases_end(tally);
+}
+
 bool cm_mined_count(cm_mined *mined, uint64_t variants, cm_error *err)
 {
     mined->tally = new_tally(&mined->log, err);
     cm_case_sink sink =
         mined->onlooker.take ? (cm_case_sink){count_and_show, mined} : cm_tally_sink(mined->tally);
     mined->log.sink_ignores_ids = !mined->onlooker.take;
+    if (!mined->onlooker.take && !mined->selection.has_top)
+        mined->log.sharer = (cm_sharer){own_cases_end, mined->tally};
     if (!mined->tally || !cm_selection_visit(&mined->selection, &mined->log, sink, err))
         return false;
     cm_log_drop_records(&mined->log);

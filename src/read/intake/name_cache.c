@@ -47,35 +47,37 @@ CM_INLINE bool bears(const cm_name_cache *cache, size_t id, cm_text name, const 
     return difference == 0;
 }
 
-/* In two loops, so that more loads overlap. */
-CM_INLINE bool find_all(cm_name_cache cache, const cm_text *cells, size_t count, size_t width,
-                        uint32_t *restrict ids)
+CM_INLINE void find_all(cm_name_cache cache, const cm_text *cells, size_t count, size_t width,
+                        uint64_t unit, uint64_t *restrict heads, cm_picks *restrict missed)
 {
-    uint64_t words[CM_BATCH_ROWS * MOST_WORDS];
     for (size_t row = 0; row < count; row++) {
-        split(cells[row], width, &words[row * width]);
-        ids[row] = cache.hints[hint_of(&cache, &words[row * width], width)];
+        uint64_t words[MOST_WORDS];
+        split(cells[row], width, words);
+        size_t id = cache.hints[hint_of(&cache, words, width)];
+        if (CM_LIKELY(bears(&cache, id, cells[row], words, width)))
+            heads[row] += id * unit;
+        else
+            missed->rows[missed->count++] = (uint16_t)row;
     }
-    uint32_t any = 0;
-    for (size_t row = 0; row < count; row++)
-        any |= ids[row] |= (uint32_t)bears(&cache, ids[row], cells[row], &words[row * width], width) - 1;
-    return any != CM_NO_ID;
 }
 
-bool cm_name_cache_find(const cm_name_cache *cache, const cm_text *cells, size_t count, uint32_t *ids)
+void cm_name_cache_find(const cm_name_cache *cache, const cm_text *cells, size_t count, uint64_t unit,
+                        uint64_t *heads, cm_picks *missed)
 {
+    missed->count = 0;
     switch (cache->width) {
     case 0:
-        memset(ids, 0xff, count * sizeof *ids);
-        return false;
+        for (; missed->count < count; missed->count++)
+            missed->rows[missed->count] = (uint16_t)missed->count;
+        return;
     case 1:
-        return find_all(*cache, cells, count, 1, ids);
+        return find_all(*cache, cells, count, 1, unit, heads, missed);
     case 2:
-        return find_all(*cache, cells, count, 2, ids);
+        return find_all(*cache, cells, count, 2, unit, heads, missed);
     case 4:
-        return find_all(*cache, cells, count, 4, ids);
+        return find_all(*cache, cells, count, 4, unit, heads, missed);
     default:
-        return find_all(*cache, cells, count, MOST_WORDS, ids);
+        return find_all(*cache, cells, count, MOST_WORDS, unit, heads, missed);
     }
 }
 

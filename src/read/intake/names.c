@@ -28,15 +28,15 @@ static uint32_t number_uncached(cm_names *names, cm_text name, cm_error *err)
 bool cm_names_number(cm_names *names, const cm_text *cells, size_t count, uint64_t *restrict heads,
                      cm_error *err)
 {
-    uint32_t ids[CM_BATCH_ROWS];
-    bool all_found = cm_name_cache_find(&names->cache, cells, count, ids);
-    for (size_t row = 0; !all_found && row < count; row++)
-        if (CM_UNLIKELY(ids[row] == CM_NO_ID) &&
-            (ids[row] = number_uncached(names, cells[row], err)) == CM_NO_ID)
+    const uint64_t unit = UINT64_C(1) << cm_name_shift(names->kind);
+    cm_picks missed;
+    cm_name_cache_find(&names->cache, cells, count, unit, heads, &missed);
+    for (const uint16_t *row = missed.rows; row < missed.rows + missed.count; row++) {
+        uint32_t id = number_uncached(names, cells[*row], err);
+        if (id == CM_NO_ID)
             return false;
-    const unsigned shift = cm_name_shift(names->kind);
-    for (size_t row = 0; row < count; row++)
-        heads[row] |= (uint64_t)ids[row] << shift;
+        heads[*row] += id * unit;
+    }
     return true;
 }
 
