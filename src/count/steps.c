@@ -8,7 +8,7 @@
 
 /* A sketch for every step would not stay in the cache. So a step lists the bins of its waits, and passes them
  * on as one packed sketch when the list is long. */
-#define AHEAD 24
+#define FEW_STEPS 256 /* stay in the cache by themselves */
 #define LEAST_BINS 32
 #define MOST_BINS 16384
 
@@ -153,26 +153,24 @@ static bool find_steps(cm_step_tally *tally, const cm_batch *batch, uint32_t *re
     return true;
 }
 
-/* Fetches the counts of a step that is far ahead, and the end of the list of one that is near. */
-CM_INLINE void prefetch_steps(const step_counts *steps, const uint32_t *indices)
+/* A short loop has many cache misses under way at once. */
+static void prefetch_steps(const cm_step_tally *tally, const uint32_t *indices, size_t count)
 {
-    const step_counts *near = &steps[indices[AHEAD / 2]];
-    __builtin_prefetch(&steps[indices[AHEAD]]);
-    cm_prefetch_at(near->bins, near->count * sizeof(uint16_t));
+    for (size_t i = 0; tally->count > FEW_STEPS && i < count; i++)
+        cm_prefetch_at(tally->steps[indices[i]].bins, tally->steps[indices[i]].count * sizeof(uint16_t));
 }
 
 bool cm_step_tally_add(cm_step_tally *tally, const cm_batch *batch, cm_error *err)
 {
     const size_t count = batch->follower_count;
-    uint32_t indices[CM_BATCH_EVENTS + AHEAD];
+    uint32_t indices[CM_BATCH_EVENTS];
     if (!find_steps(tally, batch, indices, err))
         return false;
-    memset(indices + count, 0, AHEAD * sizeof *indices);
+    prefetch_steps(tally, indices, count);
     uint64_t tied_times = 0, overlaps = 0;
     for (size_t i = 0; i < count; i++) {
         const cm_event *event = &batch->events[batch->followers[i]], *before = event - 1;
         step_counts *step = &tally->steps[indices[i]];
-        prefetch_steps(tally->steps, indices + i);
         if (CM_UNLIKELY(step->count == step->capacity) && !make_room(tally, step, err))
             return false;
         int64_t gap = event->start - before->end;

@@ -24,7 +24,7 @@ typedef struct {
     cm_variant_tally variants;
     uint64_t events, cases, largest_case; /* of this rank */
     uint64_t own_events;                  /* UINT64_MAX while all that it counts are its own */
-    double imbalance; /* once finished: the most events that a rank owns, over the mean */
+    double imbalance;                     /* once finished: the most events that a rank owns, over the mean */
 
     cm_batch batch;
     uint64_t case_length; /* of the case that is open */

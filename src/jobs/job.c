@@ -54,7 +54,8 @@ void cm_job_close(cm_job *job)
 cm_metrics cm_job_measure(cm_job *job)
 {
     cm_metrics metrics = job->metrics;
-    uint64_t sums[] = {job->scratch.spilled_bytes, metrics.vector_rows, metrics.libcsv_rows, metrics.shared_buckets};
+    uint64_t sums[] = {job->scratch.spilled_bytes, metrics.vector_rows, metrics.libcsv_rows,
+                       metrics.shared_buckets};
     cm_team_sum(&job->team, sums, CM_COUNT_OF(sums));
     metrics.spilled_bytes = sums[0];
     metrics.vector_rows = sums[1];

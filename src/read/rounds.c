@@ -97,8 +97,13 @@ static bool check_seams(cm_rounds *rounds)
 {
     const cm_team *team = rounds->plan.team;
     const cm_slice *slice = &rounds->slice;
-    report mine = {slice->begin,    slice->end,    slice->lines,
-                   slice->consumed, rounds->slice_nanoseconds, slice->at_end, !cm_ok(&rounds->slice_error)};
+    report mine = {slice->begin,
+                   slice->end,
+                   slice->lines,
+                   slice->consumed,
+                   rounds->slice_nanoseconds,
+                   slice->at_end,
+                   !cm_ok(&rounds->slice_error)};
     cm_team_gather_all(team, &mine, sizeof mine, rounds->reports);
 
     bool all_meet = true;

@@ -1,4 +1,5 @@
-/* Reads files on all ranks, up to a chunk each at a time, and proves every slice's start before its rows count.
+/* Reads files on all ranks, up to a chunk each at a time, and proves every slice's start before its rows
+ * count.
  *
  * A rank that enters a file in the middle guesses where a unit starts. The first slice of a round starts at a
  * proved place, and each later one is proved when the slice before ends exactly where it began. Any other is

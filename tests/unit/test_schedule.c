@@ -30,7 +30,7 @@ static void play_round(const made_log *log, cm_schedule *schedule, size_t *reade
         cm_file_progress *progress = &schedule->progress[task.file];
         assert_false(progress->done);
         assert_int_equal(task.begin, progress->offset);
-        assert_int_equal(task.limit, task.begin + schedule->chunk);
+        assert_in_range(task.limit - task.begin, (schedule->chunk + 1) / 2, schedule->chunk);
         if (!log->facts[task.file].sliced) {
             assert_false(task.follows);
             assert_true(readers[task.file] == 0 || readers[task.file] == rank + 1);
@@ -51,8 +51,10 @@ static bool play_run(made_log *log, size_t rounds, uint64_t *seed)
     size_t readers[MOST_FILES] = {0}, ranks = 1 + random_below(seed, MOST_RANKS);
     assert_true(cm_schedule_init(&schedule, &log->files, ranks, 1 + random_below(seed, 300), &err));
     memcpy(schedule.progress, log->progress, log->files.paths.count * sizeof *log->progress);
-    for (; rounds && cm_schedule_next(&schedule); rounds--)
+    for (; rounds && cm_schedule_next(&schedule); rounds--) {
         play_round(log, &schedule, readers);
+        cm_pace_note(&schedule.pace, random_below(seed, ranks), CM_MIB, random_below(seed, 1000));
+    }
     memcpy(log->progress, schedule.progress, log->files.paths.count * sizeof *log->progress);
     cm_schedule_free(&schedule);
     return rounds > 0;

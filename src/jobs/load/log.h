@@ -18,8 +18,8 @@ typedef struct {
     const struct cm_log *routed_as; /* a log whose buckets, and their owners, this one is to have too */
 } cm_log_wishes;
 
-/* A sink that does not mind which rank sees which case, so that a quick rank may take on some of a slow one's.
- * It is told when its own have ended. Zeroed is none. */
+/* A sink that does not mind which rank sees which case, so that a quick rank may take on some of a slow
+ * one's. It is told when its own have ended. Zeroed is none. */
 typedef struct {
     void (*own_cases_end)(void *context);
     void *context;

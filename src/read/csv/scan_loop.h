@@ -46,6 +46,7 @@ CM_INLINE uint64_t cm_scan_any(const cm_strip_mask mask)
 CM_INLINE bool cm_scan_has_high_byte(const char *bytes, size_t blocks)
 {
     uint64_t any = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < blocks * 8; i++)
         any |= cm_load64(bytes + 8 * i);
     return any & UINT64_C(0x8080808080808080);

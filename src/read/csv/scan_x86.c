@@ -4,32 +4,36 @@
 #if CM_HAVE_X86_KERNELS
 #include <immintrin.h>
 
-CM_TARGET_AVX2 CM_INLINE uint64_t top_bits(__m256i front, __m256i back)
+CM_TARGET_AVX2 CM_INLINE void mark_equal(__m256i bytes, char wanted, uint64_t *word, size_t half)
 {
-    return (uint32_t)_mm256_movemask_epi8(front) | (uint64_t)(uint32_t)_mm256_movemask_epi8(back) << 32;
-}
-
-CM_TARGET_AVX2 CM_INLINE uint64_t equal(__m256i front, __m256i back, char byte)
-{
-    __m256i wanted = _mm256_set1_epi8(byte);
-    return top_bits(_mm256_cmpeq_epi8(front, wanted), _mm256_cmpeq_epi8(back, wanted));
+    __m256i equal = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(wanted));
+    cm_store32((char *)word + 4 * half, (uint32_t)_mm256_movemask_epi8(equal));
 }
 
 CM_TARGET_AVX2 CM_INLINE void classify_avx2(const char *bytes, char delimiter, cm_strip *strip, size_t word)
 {
-    __m256i front = _mm256_loadu_si256((const void *)bytes),
-            back = _mm256_loadu_si256((const void *)(bytes + 32));
-    __m256i blank = _mm256_set1_epi8(' ');
-    strip->delimiters[word] = equal(front, back, delimiter);
-    strip->feeds[word] = equal(front, back, '\n');
-    strip->returns[word] = equal(front, back, '\r');
-    strip->quotes[word] = equal(front, back, '"');
-    strip->low[word] = equal(_mm256_max_epu8(front, blank), _mm256_max_epu8(back, blank), ' ');
+    for (size_t half = 0; half < 2; half++) {
+        __m256i part = _mm256_loadu_si256((const void *)(bytes + 32 * half));
+        mark_equal(part, delimiter, &strip->delimiters[word], half);
+        mark_equal(part, '\n', &strip->feeds[word], half);
+        mark_equal(part, '\r', &strip->returns[word], half);
+        mark_equal(part, '"', &strip->quotes[word], half);
+        mark_equal(_mm256_max_epu8(part, _mm256_set1_epi8(' ')), ' ', &strip->low[word], half);
+    }
+}
+
+/* As cm_scan_list_bits, with a count of zeros that needs no guard against an empty word. */
+CM_TARGET_AVX2 CM_INLINE void list_bits_avx2(uint64_t bits, uint32_t base, uint32_t *out)
+{
+    do {
+        for (int i = 0; i < 8; i++, bits &= bits - 1)
+            *out++ = base + (uint32_t)_tzcnt_u64(bits);
+    } while (bits);
 }
 
 CM_TARGET_AVX2 void cm_scan_avx2(cm_scan *scan, cm_text text, size_t line_ends)
 {
-    cm_scan_loop((cm_scan_primitives){classify_avx2, cm_scan_list_bits}, scan, text, line_ends);
+    cm_scan_loop((cm_scan_primitives){classify_avx2, list_bits_avx2}, scan, text, line_ends);
 }
 
 CM_TARGET_AVX512 CM_INLINE void classify_avx512(const char *bytes, char delimiter, cm_strip *strip,

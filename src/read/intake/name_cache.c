@@ -47,8 +47,8 @@ CM_INLINE bool bears(const cm_name_cache *cache, size_t id, cm_text name, const 
     return difference == 0;
 }
 
-CM_INLINE void find_all(cm_name_cache cache, const cm_text *cells, size_t count, size_t width,
-                        uint64_t unit, uint64_t *restrict heads, cm_picks *restrict missed)
+CM_INLINE void find_all(cm_name_cache cache, const cm_text *cells, size_t count, size_t width, uint64_t unit,
+                        uint64_t *restrict heads, cm_picks *restrict missed)
 {
     for (size_t row = 0; row < count; row++) {
         uint64_t words[MOST_WORDS];
