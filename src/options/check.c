@@ -54,8 +54,8 @@ static const char *conflict(const cm_options *o)
         return "--on and --inner need a table: --join FILE --on LOGCOL=KEYCOL";
     if ((o->relative_to_best >= 0 || o->long_distance >= 0) && !(o->miners & CM_MINER_HEURISTICS))
         return "--relative-to-best and --long-distance need --miner heuristics";
-    if (o->from && (o->activities || o->resources))
-        return "--from keeps the activities and resources of its log; leave out --activities and --resources";
+    if (o->from && (o->activities || o->resources || o->shape != CM_SHAPE_DESK || o->skew != 1))
+        return "--from keeps the process of its log; leave out --shape, --skew, --activities and --resources";
     return NULL;
 }
 

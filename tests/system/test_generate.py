@@ -151,3 +151,9 @@ def test_an_original_must_fit_in_memory(casemill):
     original = generate(casemill, "--events", "200k")
     how = {"command": "generate", "name": "big.csv", "ranks": 2}
     casemill.refuses("--from", original, "--size", "1G", "--memory", "16M", saying=["needs --memory"], **how)
+
+
+@pytest.mark.parametrize("option", ["--shape=erp", "--skew=2", "--activities=5", "--resources=5"])
+def test_an_original_takes_no_other_process(casemill, option):
+    how = {"command": "generate", "name": "big.csv", "status": 2}
+    casemill.refuses("--from", ORDERS, "--size", "1M", option, saying=["--from keeps", option.split("=")[0]], **how)
