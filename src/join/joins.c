@@ -129,6 +129,14 @@ bool cm_joins_load(cm_joins *joins, uint64_t log_bytes, cm_round_watcher watcher
     return loaded;
 }
 
+bool cm_joins_read_twice(const cm_joins *joins)
+{
+    for (size_t i = 0; i < joins->count; i++)
+        if (cm_lookup_needs_asking(&joins->items[i].lookup))
+            return true;
+    return false;
+}
+
 uint64_t cm_joins_largest_chunk(const cm_joins *joins)
 {
     uint64_t chunk = UINT64_MAX;

@@ -37,6 +37,9 @@ void cm_joins_free(cm_joins *joins);
 /* Collective: reads the tables, and broadcasts those for which that is the way. */
 bool cm_joins_load(cm_joins *joins, uint64_t log_bytes, cm_round_watcher watcher, cm_error *err);
 
+/* Whether the log will be read twice, which needs the same slices both times. */
+bool cm_joins_read_twice(const cm_joins *joins);
+
 /* The largest chunk of the log whose matching rows surely fit in memory. */
 uint64_t cm_joins_largest_chunk(const cm_joins *joins);
 

@@ -165,7 +165,8 @@ static uint64_t book_slices(cm_rounds *rounds)
         const report *slice = &rounds->reports[rank];
         if (!slice->failed) {
             advance_file(rounds, file, slice);
-            cm_pace_note(&schedule->pace, rank, slice->end - slice->begin, slice->nanoseconds);
+            if (rounds->plan.paced)
+                cm_pace_note(&schedule->pace, rank, slice->end - slice->begin, slice->nanoseconds);
             continue;
         }
         schedule->end_file = file;

@@ -31,6 +31,7 @@ typedef struct {
     const cm_words *wanted; /* see cm_source_open */
     uint64_t chunk;
     cm_row_consumer consumer;
+    bool paced; /* slow ranks get shorter slices, so no two readings have the same */
 } cm_rounds_plan;
 
 typedef struct {

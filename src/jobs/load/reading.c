@@ -55,7 +55,7 @@ static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
         memcpy(r->shuffle.owners, wishes->routed_as->owners, count * sizeof *r->shuffle.owners);
     return cm_rounds_init(&r->rounds,
                           (cm_rounds_plan){&job->team, &log->files, job->options, &wishes->columns, chunk,
-                                           cm_intake_consumer(r->intake)},
+                                           cm_intake_consumer(r->intake), !cm_joins_read_twice(&log->joins)},
                           err);
 }
 
