@@ -160,13 +160,16 @@ def strategies(contest: Contest) -> Rows:
     """The join strategies by the table's size, for a log with many keys (Customer) and with few (Resource)"""
     events = contest.options.events
     log = contest.log("desk", "time", events)
-    sizes = [("Customer", "Customer", events // share) for share in (100, 8, 1)] + [("Resource", "Agent", events)]
-    for column, key, rows in sizes:
+    sizes = [("Customer", "Customer", rows) for rows in (events // 100, events // 8, events, 3 * events)]
+    for column, key, rows in [*sizes, ("Resource", "Agent", events)]:
         table = region_table(contest, key, rows)
         names = ("auto", "broadcast", "repartition", "semi")
         results = contest.race({name: southern(contest, log, table, column, "--join-strategy", name) for name in names})
         require_same_bytes(results)
-        yield {"Key": column, "Table rows": f"{rows:,}", **{name: str(result) for name, result in results.items()}}
+        row = {"Key": column, "Table rows": f"{rows:,}", "auto": results.pop("auto").metrics["joins"][0]["strategy"]}
+        for name, result in results.items():
+            row[name] = f"{result}, {result.metrics['joins'][0]['moved_bytes'] / MIB:,.0f} MiB moved"
+        yield row
 
 
 def later_snapshot(contest: Contest, log: Path) -> Path:
