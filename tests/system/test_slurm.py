@@ -106,7 +106,8 @@ def test_a_long_job_requeues_itself_on_the_signal_and_resumes(site, casemill):
     assert site.state(job) == "PENDING", site.finish(job)
     assert not (site.folder / "out").exists()
 
-    site.run("scontrol", "update", f"JobId={job}", "StartTime=now")  # Slurm would hold it for two minutes
+    # Slurm would hold it for two minutes. A start in the second of the requeue fails: its credential is revoked.
+    site.run("scontrol", "update", f"JobId={job}", "StartTime=now+2")
     assert "Requeueing" in site.finish(job)
     assert read_json(site.folder / "out/metrics.json")["resumed_bytes"] > 0
     assert_same_bytes(site.folder / "out", casemill.mine(log))
