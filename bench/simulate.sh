@@ -4,6 +4,7 @@
 # Builds casemill against SimGrid's SMPI in build-sim, or runs that build on a simulated cluster. All ranks share
 # one process and one core, so their memory and their time add up. The times in metrics.json are the simulated ones.
 # Each rank has a link of its own to one switch, as BANDWIDTH and LATENCY in the environment describe it.
+# With COMPUTING=no, only communication takes time.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -12,7 +13,7 @@ if [[ ${1-} == --build ]]; then
     exec cmake --build "$root/build-sim" --parallel "$(nproc)"
 fi
 if [[ $# -lt 2 || ! $1 =~ ^[1-9][0-9]*$ ]]; then
-    sed -n '2,6s/^# //p' "$0"
+    sed -n '2,7s/^# //p' "$0"
     exit 2
 fi
 
@@ -41,7 +42,7 @@ seq -f node%g "$ranks" >"$folder/hosts"
 
 settings=(
     # A simulated core is as fast as the real one.
-    smpi/host-speed:1Gf
+    smpi/host-speed:1Gf "smpi/simulate-computation:${COMPUTING:-yes}"
     # Links do what they say, without SMPI's corrections for TCP over Ethernet.
     network/model:CM02 network/crosstraffic:0
     # Looking for a message costs no time beyond that of the call.
