@@ -77,6 +77,8 @@ def generated(casemill: Sequence[object], folder: Path, options: Sequence[object
     log = folder / f"{readable[:60]}-{hashlib.sha256(shlex.join(words).encode()).hexdigest()[:8]}{ending}"
     if not log.exists():
         timed([*casemill, "generate", *words, "-o", log])
+        with open(log, "rb") as file:
+            os.fsync(file.fileno())  # or the kernel writes it out during the first timed runs
     return log
 
 
