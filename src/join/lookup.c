@@ -9,8 +9,6 @@
 
 #define BLOCK (64 * CM_KIB)
 #define NO_WINDOW SIZE_MAX
-/* A row that is repartitioned is handled about this many times as often as one that is broadcast. */
-#define REPARTITION_EFFORT 3
 
 bool cm_lookup_init(cm_lookup *lookup, cm_workspace space, cm_error *err)
 {
@@ -98,7 +96,8 @@ bool cm_lookup_settle(cm_lookup *lookup, cm_join_strategy wish, uint64_t second_
     cm_team_sum(team, &lookup->row_bytes, 1);
     uint64_t size = indexed_size(lookup);
     bool fits = size <= lookup->space.memory / 8 * 5;
-    bool pays = size <= CM_MIB + (second_pass + REPARTITION_EFFORT * size) / team->size;
+    /* After a broadcast each rank indexes the whole table; otherwise they share it, and the second pass. */
+    bool pays = size <= CM_MIB + (size + second_pass) / team->size;
     if (fits && (wish == CM_JOIN_BROADCAST || (wish == CM_JOIN_AUTO && pays)))
         return broadcast(lookup, err);
     lookup->strategy = wish == CM_JOIN_BROADCAST ? CM_JOIN_AUTO : wish;

@@ -105,6 +105,14 @@ def test_a_table_larger_than_memory(casemill, other_items, chosen):
         assert metrics_of(tight)["spilled_bytes"] > 0
 
 
+@pytest.mark.parametrize(("ranks", "chosen"), [(1, "broadcast"), (2, "semi"), (3, "semi")])
+def test_ranks_share_a_table_that_fits_but_is_larger_than_the_log(casemill, ranks, chosen):
+    log = casemill.file(logs.HEADER + "c,a,2024-01-20,r7\n")
+    table = casemill.file("who,team\n" + "".join(f"r{n},team {n}\n" for n in range(150_000)))
+    out = casemill.mine(log, "--join", table, "--on", "resource=who", "--where", "team=team 7", ranks=ranks)
+    assert joins(out)[0]["strategy"] == chosen
+
+
 def test_only_what_is_needed_travels(casemill):
     """All events have one key, and the table has many wide rows."""
     log = casemill.file(logs.HEADER + "".join(f"c{n},a,2024-01-20,hot\n" for n in range(50_000)))
