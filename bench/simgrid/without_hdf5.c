@@ -1,8 +1,8 @@
 /* What a simulated build has in place of the *_h5.c files: it writes no results.h5, and refuses event stores.
  */
-#include "read/event_store/array.h"
-#include "write/result_files.h"
-#include "write/shared_arrays.h"
+#include "formats/event_store/array.h"
+#include "formats/event_store/shared_arrays.h"
+#include "results/result_files.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */

@@ -1,8 +1,8 @@
 /* How a log and its process changed between two snapshots, as it is told to the user. On rank 0. */
 #pragma once
 
+#include "analyses/findings.h"
 #include "compare/ledger.h"
-#include "count/findings.h"
 
 /* A directly-follows pair of either log. It has no step in a log that lacks it. */
 typedef struct {

@@ -1,7 +1,7 @@
-/* A key is the case id and the event (see store/sort_key.h). The value is the fate, in a byte. */
+/* A key is the case id and the event (see spill/sort_key.h). The value is the fate, in a byte. */
 #include "compare/ledger.h"
 
-#include "store/sort_key.h"
+#include "spill/sort_key.h"
 
 #define EVENT_BYTES 24
 #define SIGN (UINT64_C(1) << 63)

@@ -3,8 +3,8 @@
  * match them. */
 #pragma once
 
-#include "read/columns/further.h"
-#include "read/intake/intake.h"
+#include "formats/columns/further.h"
+#include "load/intake/intake.h"
 
 /* Set the first two members, and zero the rest. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "base/number.h"
 #include "convert/text_file.h"
+#include "formats/csv/writer.h"
 #include "log/exported.h"
-#include "log/time_format.h"
-#include "write/csv_writer.h"
+#include "time/format.h"
 
 /* Even under --raw-text, a text that looks guarded needs a guard, or reading would take its own ' away. */
 static void put_field(cm_text_file *out, cm_text text)

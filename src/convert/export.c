@@ -5,8 +5,8 @@
 #include "base/notify.h"
 #include "base/varint.h"
 #include "convert/naming.h"
-#include "store/sort_key.h"
-#include "write/compressor.h"
+#include "files/compressor.h"
+#include "spill/sort_key.h"
 
 #define PROGRESS_EVERY 65536
 

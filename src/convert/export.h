@@ -1,10 +1,10 @@
 /* A log on its way to another format: its events in one order across the ranks, and the columns to write. */
 #pragma once
 
-#include "cases/numbering.h"
 #include "convert/cargo.h"
 #include "convert/traits.h"
 #include "exchange/sort.h"
+#include "load/cases/numbering.h"
 
 /* All borrowed, and the same on every rank. */
 typedef struct {

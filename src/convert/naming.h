@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/dictionary.h"
-#include "read/columns/header.h"
-#include "read/files/inputs.h"
+#include "formats/columns/header.h"
+#include "formats/inputs.h"
 
 /* Adds to `names`, which is empty, one for each of the chosen columns. */
 bool cm_name_columns(const cm_header *header, const uint32_t *chosen, size_t count, cm_input_format format,

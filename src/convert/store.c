@@ -3,8 +3,8 @@
 
 #include "convert/export.h"
 #include "exchange/blocks.h"
+#include "formats/event_store/shared_arrays.h"
 #include "log/exported.h"
-#include "write/shared_arrays.h"
 
 /* Each array waits in a bucket. A list of texts takes three. */
 enum { LENGTHS, BYTES, BLOCK_BYTES, TEXTS };

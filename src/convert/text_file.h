@@ -2,7 +2,7 @@
 #pragma once
 
 #include "convert/export.h"
-#include "write/shared_file.h"
+#include "files/shared_file.h"
 
 typedef struct {
     const cm_export *export;

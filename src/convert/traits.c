@@ -4,7 +4,7 @@
 
 #include "base/take.h"
 #include "base/varint.h"
-#include "log/time_parse.h"
+#include "time/parse.h"
 
 #define LONGEST_INTEGER 18 /* digits, which fit 64 bits */
 #define LONGEST_EXACT 15   /* digits, which fit a double */

@@ -1,8 +1,8 @@
 #include "base/number.h"
 #include "convert/text_file.h"
+#include "files/escape.h"
 #include "log/exported.h"
-#include "log/time_format.h"
-#include "write/escape.h"
+#include "time/format.h"
 
 #define TRACE_PREFIX "case:"
 #define EXTENSION(name, prefix)                                                                      \

@@ -1,7 +1,7 @@
 /* The dependency graph: Start, End, every activity, and the steps that pass two thresholds. */
 #pragma once
 
-#include "count/totals.h"
+#include "analyses/totals.h"
 #include "model/graph.h"
 
 /* (|a>b| - |b>a|) / (|a>b| + |b>a| + 1). For a loop, and for Start and End, `back` is 0. */

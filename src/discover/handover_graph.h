@@ -1,7 +1,7 @@
 /* The handover graph: Start, End, the strongest handovers of work, and the resources that they touch. */
 #pragma once
 
-#include "count/totals.h"
+#include "analyses/totals.h"
 #include "model/graph.h"
 
 #define CM_DEFAULT_HANDOVER_EDGES 100

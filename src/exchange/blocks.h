@@ -4,7 +4,7 @@
 #pragma once
 
 #include "exchange/team.h"
-#include "store/buckets.h"
+#include "spill/buckets.h"
 
 /* Zeroed is empty. */
 typedef struct {

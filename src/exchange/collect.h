@@ -3,7 +3,7 @@
 
 #include "base/dictionary.h"
 #include "exchange/team.h"
-#include "store/spool.h"
+#include "spill/spool.h"
 
 /* Appends the other ranks' spools to rank 0's, in rank order. */
 bool cm_collect(const cm_team *team, cm_spool *spool, cm_error *err);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "exchange/post.h"
-#include "store/buckets.h"
+#include "spill/buckets.h"
 
 typedef struct {
     uint32_t bucket_count;

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "exchange/collect.h"
 #include "exchange/shuffle.h"
-#include "store/sorter.h"
+#include "spill/sorter.h"
 
 /* A range is bounded by a prefix of a key. Longer common prefixes cost balance, never order. */
 #define BOUND_LENGTH ((size_t)256)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "exchange/workspace.h"
-#include "store/pair.h"
+#include "spill/pair.h"
 
 #define CM_SORT_SAMPLES 64
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "exchange/team.h"
-#include "store/scratch.h"
+#include "spill/scratch.h"
 
 /* A view. */
 typedef struct {

@@ -7,9 +7,9 @@
 #include "base/number.h"
 #include "base/varint.h"
 #include "exchange/collect.h"
-#include "log/calendar.h"
-#include "log/time_format.h"
-#include "write/csv_writer.h"
+#include "formats/csv/writer.h"
+#include "time/calendar.h"
+#include "time/format.h"
 
 /* That of a converted log. Its last column keeps events with equal times in order, however the rows are
  * mixed. */

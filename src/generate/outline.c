@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "generate/random.h"
-#include "log/calendar.h"
+#include "time/calendar.h"
 
 #define USUAL_SPAN (730 * CM_DAY)
 /* Rows in order of time need the open cases in memory, so a very large log spans more years instead. */

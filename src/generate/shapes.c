@@ -1,8 +1,8 @@
 #include "generate/shapes.h"
 
 #include "generate/random.h"
-#include "log/calendar.h"
-#include "log/time_format.h"
+#include "time/calendar.h"
+#include "time/format.h"
 
 #define TEXT(literal)                \
     {                                \

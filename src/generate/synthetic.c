@@ -5,7 +5,7 @@
 
 #include "generate/random.h"
 #include "generate/shapes.h"
-#include "log/calendar.h"
+#include "time/calendar.h"
 
 #define CYCLE 8192
 /* A row in random order costs a walk from the start of its case. */

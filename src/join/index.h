@@ -2,7 +2,7 @@
  * batch overlap. */
 #pragma once
 
-#include "store/pair.h"
+#include "spill/pair.h"
 
 /* The most keys in one call. */
 #define CM_INDEX_BATCH 256
@@ -11,7 +11,7 @@
 
 /* Zeroed is empty. */
 typedef struct {
-    char *pairs; /* as in store/pair.h, in order of arrival */
+    char *pairs; /* as in spill/pair.h, in order of arrival */
     size_t length, capacity, count;
     uint64_t *slots; /* part of a key's hash, above one more than its pair's offset */
     size_t slot_count;

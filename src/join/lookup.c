@@ -5,7 +5,7 @@
 #include "base/varint.h"
 #include "exchange/collect.h"
 #include "join/repartition.h"
-#include "store/pair_blocks.h"
+#include "spill/pair_blocks.h"
 
 #define BLOCK (64 * CM_KIB)
 #define NO_WINDOW SIZE_MAX

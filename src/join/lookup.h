@@ -12,7 +12,7 @@
 #include "exchange/workspace.h"
 #include "join/index.h"
 #include "options/options.h"
-#include "store/buckets.h"
+#include "spill/buckets.h"
 
 /* Zeroed is empty. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "exchange/shuffle.h"
 #include "join/key_filter.h"
-#include "store/pair_blocks.h"
+#include "spill/pair_blocks.h"
 
 #define BLOCK (16 * CM_KIB)
 #define BUCKET (512 * CM_KIB) /* which is joined in the cache */

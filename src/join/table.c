@@ -5,7 +5,7 @@
 
 #include "base/padded.h"
 #include "base/varint.h"
-#include "read/intake/screen.h"
+#include "load/intake/screen.h"
 
 #define LARGEST_CHUNK (2 * CM_MIB)
 

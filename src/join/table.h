@@ -3,7 +3,7 @@
 
 #include "join/keys.h"
 #include "join/lookup.h"
-#include "read/rounds.h"
+#include "load/rounds.h"
 
 /* The same on every rank. Zeroed is empty. */
 typedef struct {

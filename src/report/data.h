@@ -2,7 +2,7 @@
  * Activities and resources keep the ids that they have in the totals, whichever of them are left out. */
 #pragma once
 
-#include "count/findings.h"
+#include "analyses/findings.h"
 #include "report/json.h"
 
 /* The figures of the whole log, how it was read, and the settings. */

@@ -1,8 +1,8 @@
 #include "report/group_section.h"
 
+#include "analyses/groups.h"
 #include "base/json.h"
 #include "base/number.h"
-#include "count/groups.h"
 #include "report/json.h"
 #include "report/report.h"
 #include "report/strongest.h"

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "store/spool.h"
+#include "spill/spool.h"
 
 /* Adds those with the most cases, of pairs from a value to its cm_group_totals. The section is "groups":
  * {"column": NAME, "rows": [...], "omitted": N}, where a row has the columns of tables/groups.csv. */

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "count/networks.h"
+#include "analyses/networks.h"
 
 /* Adds them to the report's `sections`. */
 bool cm_report_add_network(json_t *sections, cm_network_kind kind, const cm_network *network, cm_error *err);

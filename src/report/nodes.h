@@ -1,7 +1,7 @@
 /* Which activities, resources or steps the page holds: an array of flags, one for each. */
 #pragma once
 
-#include "count/totals.h"
+#include "analyses/totals.h"
 #include "report/json.h"
 
 typedef uint64_t cm_weigh(const void *item);

@@ -1,8 +1,8 @@
 /* report.html: one offline page that holds a mined log and the code to explore it. */
 #pragma once
 
+#include "analyses/findings.h"
 #include "base/buffer.h"
-#include "count/findings.h"
 
 /* False in a build that was made without the page's libraries. */
 bool cm_report_available(void);

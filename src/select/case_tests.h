@@ -1,10 +1,10 @@
 /* What a case must pass to be kept: a test for each option, which sees the case a stretch at a time. */
 #pragma once
 
-#include "cases/numbering.h"
+#include "load/cases/numbering.h"
 #include "log/census.h"
-#include "log/time_parse.h"
 #include "options/options.h"
+#include "time/parse.h"
 
 typedef enum {
     CM_TEST_WHERE,

@@ -1,8 +1,8 @@
 /* The value that a case has in a column: the first of its events' that is not empty. */
 #pragma once
 
-#include "cases/numbering.h"
-#include "read/intake/intake.h"
+#include "load/cases/numbering.h"
+#include "load/intake/intake.h"
 
 /* Set the first two members, and zero the rest. */
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "log/event.h"
-#include "store/spool.h"
+#include "spill/spool.h"
 
 /* Begin with the spool alone. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* --rename: a table from the spellings of activities to their names. */
 #pragma once
 
-#include "cases/numbering.h"
 #include "join/lookup.h"
+#include "load/cases/numbering.h"
 
 /* Collective: gives every rank the table that the options name, if any. Release it with cm_lookup_free, also
  * after a failure. */

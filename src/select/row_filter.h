@@ -4,8 +4,8 @@
  * that say what it failed, and select/case_filter.h acts on them after duplicates and pairs are settled. */
 #pragma once
 
-#include "cases/numbering.h"
-#include "read/intake/intake.h"
+#include "load/cases/numbering.h"
+#include "load/intake/intake.h"
 #include "select/conditions.h"
 
 /* Zeroed but for the renamer, it passes all rows. */

@@ -2,7 +2,7 @@
  * of both. */
 #pragma once
 
-#include "count/variants.h"
+#include "analyses/variants.h"
 #include "join/lookup.h"
 
 /* Zeroed is empty. */

@@ -1,7 +1,7 @@
 /* How the user hears of filters. */
 #pragma once
 
-#include "cases/numbering.h"
+#include "load/cases/numbering.h"
 #include "log/census.h"
 
 /* Adds an option, or with NULL a further value of the last one, to the name of a removal. `value` may be NULL

@@ -1,6 +1,6 @@
 /* The first byte chooses an option. The rest is any file: its format, dialect and columns are looked for. */
+#include "formats/columns/columns.h"
 #include "fuzz.h"
-#include "read/columns/columns.h"
 
 static const char *const settings[] = {NULL,          "no-header",       "quote=none",
                                        "delimiter=;", "encoding=utf-16", "encoding=windows-1252",

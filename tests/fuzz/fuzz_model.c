@@ -1,9 +1,9 @@
 /* Any bytes are either refused, or a net that can be checked against and drawn. */
 #include "conform/checker.h"
 #include "conform/net_survey.h"
+#include "formats/models/read.h"
 #include "fuzz.h"
 #include "model/diagram.h"
-#include "read/model.h"
 
 static void check_and_draw(const cm_net *net)
 {

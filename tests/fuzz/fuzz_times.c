@@ -2,8 +2,8 @@
  * parts into date and clock. Every kernel must agree with the general parser, and each time must read back.
  */
 #include "fuzz.h"
-#include "log/time_column.h"
-#include "log/time_format.h"
+#include "time/column.h"
+#include "time/format.h"
 
 #define MAX_VALUES 16
 

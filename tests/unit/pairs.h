@@ -1,7 +1,7 @@
 /* For tests of sorting: awkward keys, and a check that pairs come back complete and in order. */
 #pragma once
 
-#include "store/pair.h"
+#include "spill/pair.h"
 
 #define LONGEST_TEST_KEY 320
 

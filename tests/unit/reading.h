@@ -2,7 +2,7 @@
 #pragma once
 
 #include "casemill/casemill.h"
-#include "read/source.h"
+#include "formats/source.h"
 
 /* Aborts unless it holds. */
 void require(bool condition);

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cases/assembler.h"
-#include "cases/event_sort.h"
+#include "load/cases/assembler.h"
+#include "load/cases/event_sort.h"
 #include "support.h"
 
 #define NAMES 5

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "read/columns/columns.h"
+#include "formats/columns/columns.h"
 #include "reading.h"
 
 /* Such as "case=1 activity=2 time=3+4", or the error. */

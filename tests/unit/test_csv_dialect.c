@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "read/files/signature.h"
+#include "formats/signature.h"
 #include "reading.h"
 
 /* The dialect, the header and the rows, a line each. */

@@ -4,7 +4,7 @@
 #include <csv.h>
 #include <stdlib.h>
 
-#include "read/files/signature.h"
+#include "formats/signature.h"
 #include "reading.h"
 
 #define COLUMNS 4

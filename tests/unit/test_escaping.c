@@ -6,8 +6,8 @@
 #include <jansson.h>
 
 #include "base/formula.h"
-#include "write/csv_writer.h"
-#include "write/escape.h"
+#include "files/escape.h"
+#include "formats/csv/writer.h"
 
 #define ROUNDS 20000
 

@@ -1,4 +1,4 @@
-#include "count/matrix.h"
+#include "analyses/matrix.h"
 #include "ranks.h"
 
 enum { CELLS = 70000, ADDITIONS = 20000 };

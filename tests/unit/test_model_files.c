@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "formats/models/read.h"
+#include "formats/models/write.h"
 #include "processes.h"
-#include "read/model.h"
-#include "write/model_files.h"
 
 #define NET(content) "<pnml><net id='n'>" content "</net></pnml>"
 #define TREE(content) "<ptml><processTree root='r'>" content "</processTree></ptml>"

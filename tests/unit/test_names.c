@@ -1,7 +1,7 @@
 /* The cached numbering of names must give what the dictionary alone gives. */
 #include <stdio.h>
 
-#include "read/intake/names.h"
+#include "load/intake/names.h"
 #include "support.h"
 
 #define ROOM 200

@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "write/output.h"
-#include "write/staging.h"
+#include "files/output.h"
+#include "files/staging.h"
 
 static const cm_observer deaf = {0};
 static char folder[64];

@@ -1,4 +1,4 @@
-#include "read/pace.h"
+#include "load/pace.h"
 #include "support.h"
 
 #define CHUNK (4 * CM_MIB)

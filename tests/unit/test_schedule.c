@@ -1,4 +1,4 @@
-#include "read/schedule.h"
+#include "load/schedule.h"
 #include "support.h"
 
 enum { MOST_FILES = 12, MOST_RANKS = 9 };

@@ -5,9 +5,9 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "read/csv/code_page.h"
-#include "read/stream.h"
-#include "read/stream/zstd.h"
+#include "files/stream.h"
+#include "files/stream/zstd.h"
+#include "formats/csv/code_page.h"
 #include "reading.h"
 
 static cm_buffer text_of_size(size_t size)

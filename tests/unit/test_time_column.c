@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "log/time_column.h"
 #include "support.h"
+#include "time/column.h"
 
 #define BATCH 256
 #define CELL_SIZE (64 + CM_PADDING)

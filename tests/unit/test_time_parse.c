@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "log/calendar.h"
-#include "log/time_format.h"
-#include "log/time_parse.h"
 #include "support.h"
+#include "time/calendar.h"
+#include "time/format.h"
+#include "time/parse.h"
 
 static const cm_time_rules usual = {0};
 

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "log/time_format.h"
-#include "log/zone.h"
 #include "support.h"
+#include "time/format.h"
+#include "time/zone.h"
 
 static void expect(const char *zone_name, const char *text, const char *expected)
 {

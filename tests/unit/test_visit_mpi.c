@@ -1,8 +1,8 @@
 /* Rank 0 owns all cases, and waits at its first until its partner has asked for work. */
 #include <stdio.h>
 
+#include "commands/load/visit.h"
 #include "exchange/partner.h"
-#include "jobs/load/visit.h"
 #include "ranks.h"
 
 enum { CASES = 60000, EVENTS_PER_CASE = 3, BUCKETS = 40 };

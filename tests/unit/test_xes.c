@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "read/xes/reader.h"
+#include "formats/xes/reader.h"
 #include "reading.h"
 
 #define NAME(value) "<string key=\"concept:name\" value=\"" value "\"/>"

@@ -1,0 +1,19 @@
+/* The model of `check`. */
+#pragma once
+
+#include "commands/job.h"
+#include "conform/conformance.h"
+
+/* Zeroed is empty. */
+typedef struct {
+    cm_net net;
+    cm_net_survey survey; /* on rank 0 */
+} cm_check_model;
+
+/* Collective: reads --model, and refuses a net that no log could be checked against. Free the net even on
+ * failure. */
+bool cm_check_model_load(cm_job *job, cm_check_model *model, cm_error *err);
+
+/* On rank 0: tells where the model and the log name their activities differently, and what the searches gave
+ * up. */
+void cm_check_model_remark(const cm_job *job, const cm_conformance *result);

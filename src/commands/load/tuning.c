@@ -1,0 +1,39 @@
+#include "commands/load/tuning.h"
+
+#define LEAST_CHUNK (4 * CM_MIB)
+#define CHUNK_PER_PEER (32 * CM_KIB) /* so that messages do not shrink as ranks are added */
+/* A chunk of very short rows grows threefold as records, which stand in lanes, the outbox and the inbox. */
+#define ROOM_PER_CHUNK 8
+
+#define INPUT_PER_BUCKET CM_MIB /* its records are then grouped in the cache */
+#define ROOM_PER_BUCKET CM_KIB  /* its lane and its last page take that, however little it holds */
+#define BUCKETS_PER_RANK 8      /* enough to even out the load */
+#define MOST_LANES 1024         /* that a rank fills without outgrowing its cache */
+
+static uint64_t decoded_size(const cm_files *files)
+{
+    uint64_t size = 0;
+    for (const cm_input_facts *facts = files->facts; facts < files->facts + files->paths.count; facts++)
+        size += facts->sliced ? facts->decoded_size : facts->size * (facts->compression == CM_PLAIN ? 1 : 8);
+    return size;
+}
+
+uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files)
+{
+    uint64_t ranks = job->team.size, size = CM_MAX(decoded_size(files), 1);
+    uint64_t most = CM_CLAMP(job->memory / 100 * CM_SHARE_ROUNDS / ROOM_PER_CHUNK, CM_KIB, 256 * CM_MIB);
+    if (job->options->chunk)
+        return CM_MIN(job->options->chunk, most);
+    uint64_t chunk = CM_MIN(CM_MAX(LEAST_CHUNK, ranks * CHUNK_PER_PEER), most);
+    /* Equal rounds, so that no rank idles through the last. */
+    uint64_t slices = ((size - 1) / (chunk * ranks) + 1) * ranks;
+    return CM_MAX(size / slices + 1, CM_MIN(chunk, 16 * CM_KIB));
+}
+
+uint32_t cm_choose_buckets(const cm_job *job, const cm_files *files)
+{
+    if (job->options->buckets)
+        return (uint32_t)CM_MIN(job->options->buckets, job->memory / ROOM_PER_BUCKET);
+    uint64_t ranks = job->team.size, wanted = CM_MIN(decoded_size(files) / INPUT_PER_BUCKET, MOST_LANES);
+    return (uint32_t)(CM_MAX(wanted / ranks, BUCKETS_PER_RANK) * ranks);
+}

@@ -1,0 +1,11 @@
+/* The sizes that the user left to the job. They change no result. Neither call is collective, but both give
+ * the same on every rank. */
+#pragma once
+
+#include "commands/job.h"
+#include "files/files.h"
+
+/* Input bytes per rank and round. */
+uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files);
+
+uint32_t cm_choose_buckets(const cm_job *job, const cm_files *files);

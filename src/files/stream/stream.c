@@ -1,0 +1,197 @@
+#include "files/stream.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "files/stream/decoder.h"
+
+/* The latest decoded blocks are kept, so that a reader who steps back a little does not start the
+ * file anew. */
+#define KEPT_BLOCKS 16
+
+typedef struct {
+    uint64_t offset;
+    size_t length;
+    char *bytes;
+} block;
+
+struct cm_stream {
+    cm_disk_file file;
+    cm_decoder *decoder; /* NULL for a file that is read directly */
+    block blocks[KEPT_BLOCKS];
+    size_t next_block;
+    uint64_t position; /* of the decoder */
+};
+
+bool cm_disk_file_next(cm_disk_file *file, void *bytes, size_t size, size_t *got, cm_error *err)
+{
+    *got = file->offset < file->size ? CM_MIN(size, file->size - file->offset) : 0;
+    if (!cm_file_read(file->descriptor, file->path, bytes, *got, file->offset, err))
+        return false;
+    file->offset += *got;
+    return true;
+}
+
+bool cm_disk_file_cut_off(const cm_disk_file *file, cm_error *err)
+{
+    return cm_fail(err, "%s is cut off: its compressed data ends too early; copy or download it again",
+                   file->path);
+}
+
+bool cm_disk_file_damaged(const cm_disk_file *file, const char *cause, cm_error *err)
+{
+    return cm_fail(err, "%s is damaged (%s); copy or download it again", file->path, cause);
+}
+
+/* Feeds a file that is not compressed to the recoding decoder. */
+typedef struct {
+    cm_decoder base;
+    cm_disk_file *file;
+} plain_decoder;
+
+static bool plain_next(cm_decoder *decoder, char *bytes, size_t *got, cm_error *err)
+{
+    return cm_disk_file_next(((plain_decoder *)decoder)->file, bytes, CM_DECODER_BLOCK, got, err);
+}
+
+static void plain_restart(cm_decoder *decoder, uint64_t entry)
+{
+    ((plain_decoder *)decoder)->file->offset = entry;
+}
+
+static void plain_close(cm_decoder *decoder)
+{
+    free(decoder);
+}
+
+static cm_decoder *plain_decoder_new(cm_disk_file *file, cm_error *err)
+{
+    plain_decoder *plain = cm_allocate(1, sizeof *plain, err);
+    if (!plain)
+        return NULL;
+    *plain = (plain_decoder){{plain_next, NULL, plain_restart, plain_close}, file};
+    return &plain->base;
+}
+
+bool cm_encoding_needs_recoding(const char *encoding)
+{
+    /* The last three are what pandas, R and MySQL call it. */
+    static const char *const names[] = {"UTF-8", "UTF8", "UTF-8-SIG", "UTF-8-BOM", "UTF8MB4"};
+    for (size_t i = 0; encoding && i < CM_COUNT_OF(names); i++)
+        if (strcasecmp(encoding, names[i]) == 0)
+            return false;
+    return encoding != NULL;
+}
+
+static bool choose_decoder(cm_stream *stream, const cm_input_facts *facts, const char *encoding,
+                           cm_error *err)
+{
+    bool recoded = cm_encoding_needs_recoding(encoding);
+    if (facts->compression == CM_GZIP)
+        stream->decoder = cm_gzip_decoder(&stream->file, err);
+    else if (facts->compression == CM_ZSTD)
+        stream->decoder = cm_zstd_decoder(&stream->file, facts->sliced, err);
+    else if (recoded)
+        stream->decoder = plain_decoder_new(&stream->file, err);
+    else
+        return true;
+    if (stream->decoder && recoded)
+        stream->decoder = cm_recoding_decoder(stream->decoder, encoding, stream->file.path, err);
+    return stream->decoder != NULL;
+}
+
+cm_stream *cm_stream_open(const cm_input *input, const char *encoding, cm_error *err)
+{
+    cm_stream *stream = cm_allocate(1, sizeof *stream, err);
+    if (!stream)
+        return NULL;
+    stream->file = (cm_disk_file){input->path, open(input->path, O_RDONLY | O_CLOEXEC), input->facts.size, 0};
+    if (stream->file.descriptor < 0)
+        cm_error_set_system(err, "cannot read %s", input->path);
+    else if (choose_decoder(stream, &input->facts, encoding, err))
+        return stream;
+    cm_stream_close(stream);
+    return NULL;
+}
+
+void cm_stream_close(cm_stream *stream)
+{
+    if (!stream)
+        return;
+    if (stream->decoder)
+        stream->decoder->close(stream->decoder);
+    if (stream->file.descriptor >= 0)
+        close(stream->file.descriptor);
+    for (size_t i = 0; i < KEPT_BLOCKS; i++)
+        free(stream->blocks[i].bytes);
+    free(stream);
+}
+
+static bool holds(const block *kept, uint64_t offset)
+{
+    return offset >= kept->offset && offset - kept->offset < kept->length;
+}
+
+static void move_decoder_before(cm_stream *stream, uint64_t offset)
+{
+    cm_decoder *decoder = stream->decoder;
+    uint64_t entry = decoder->entry_before ? decoder->entry_before(decoder, offset) : 0;
+    if (offset < stream->position || entry > stream->position) {
+        decoder->restart(decoder, entry);
+        stream->position = entry;
+    }
+}
+
+/* The block that holds `offset`; an empty one past the end, and NULL on failure. */
+static const block *block_at(cm_stream *stream, uint64_t offset, cm_error *err)
+{
+    for (size_t i = 0; i < KEPT_BLOCKS; i++)
+        if (holds(&stream->blocks[i], offset))
+            return &stream->blocks[i];
+    move_decoder_before(stream, offset);
+    for (;;) {
+        block *fresh = &stream->blocks[stream->next_block];
+        if (!fresh->bytes && !(fresh->bytes = cm_allocate(CM_DECODER_BLOCK, 1, err)))
+            return NULL;
+        fresh->offset = stream->position;
+        if (!stream->decoder->next(stream->decoder, fresh->bytes, &fresh->length, err)) {
+            fresh->length = 0;
+            stream->position = UINT64_MAX; /* so that another try restarts the decoder */
+            return NULL;
+        }
+        if (fresh->length == 0)
+            return fresh;
+        stream->position += fresh->length;
+        stream->next_block = (stream->next_block + 1) % KEPT_BLOCKS;
+        if (holds(fresh, offset))
+            return fresh;
+    }
+}
+
+bool cm_stream_read(cm_stream *stream, uint64_t offset, char *bytes, size_t size, size_t *got, cm_error *err)
+{
+    if (!stream->decoder) {
+        stream->file.offset = offset;
+        return cm_disk_file_next(&stream->file, bytes, size, got, err);
+    }
+    for (*got = 0; *got < size;) {
+        const block *kept = block_at(stream, offset + *got, err);
+        if (!kept)
+            return false;
+        if (kept->length == 0)
+            break;
+        size_t skipped = offset + *got - kept->offset;
+        size_t length = CM_MIN(size - *got, kept->length - skipped);
+        memcpy(bytes + *got, kept->bytes + skipped, length);
+        *got += length;
+    }
+    return true;
+}
+
+uint64_t cm_stream_consumed(const cm_stream *stream)
+{
+    return CM_MIN(stream->file.offset, stream->file.size);
+}

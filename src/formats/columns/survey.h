@@ -1,0 +1,25 @@
+/* Looks at every file's header before any row is read, so that a wrong column is refused at once and the job
+ * knows what its records must carry. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/dictionary.h"
+#include "files/files.h"
+#include "formats/columns/layout.h"
+
+/* The same on every rank. Zeroed is empty. */
+typedef struct {
+    bool has[CM_ROLE_COUNT]; /* some file has a column for the role */
+    bool traced;
+    /* The distinct ways in which files are read: their format and columns, in input order. */
+    json_t *readings;
+    /* For `convert`: the distinct lists of further columns (see read/columns/further.h). */
+    cm_dictionary further;
+} cm_survey;
+
+/* Collective. Tells the observer each reading. `wanted` is as in cm_source_open. Release the result with
+ * cm_survey_free, also after a failure. */
+bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_options *options,
+                     const cm_words *wanted, const cm_observer *observer, cm_survey *survey, cm_error *err);
+void cm_survey_free(cm_survey *survey);

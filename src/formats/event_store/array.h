@@ -1,0 +1,45 @@
+/* An HDF5 file as the store uses it: integer attributes, and arrays of integers that are read a piece at a
+ * time. */
+#pragma once
+
+#include "base/buffer.h"
+#include "formats/event_store/packed.h"
+
+typedef struct {
+    const char *path;
+    bool library_only; /* HDF5 decodes every chunk */
+    int64_t handle;    /* HDF5's; positive if open */
+} cm_array_file;
+
+/* Not collective. Set the first two members before. */
+bool cm_array_file_open(cm_array_file *file, cm_error *err);
+void cm_array_file_close(cm_array_file *file);
+
+/* False if there is no such attribute. */
+bool cm_array_file_attribute(const cm_array_file *file, const char *name, int64_t *value);
+
+/* Fails, saying so. `problem` follows the name of the `part` in the message. */
+bool cm_array_file_damaged(const cm_array_file *file, const char *part, const char *problem, cm_error *err);
+
+/* Zeroed is closed. */
+typedef struct {
+    const cm_array_file *file;
+    char name[48];
+    uint64_t count;
+
+    int64_t handle;
+    size_t size, chunk; /* the bytes of an item, and the items of a chunk */
+    bool packable;      /* its filters are those of formats/event_store/packed.h */
+    uint64_t first, held;
+    cm_buffer bytes;  /* of the `held` items from `first` on */
+    cm_packed packed; /* unless its bits are NULL, those bytes are still packed */
+} cm_array;
+
+/* Close it also after a failure. */
+bool cm_array_open(cm_array *array, const cm_array_file *file, const char *group, const char *name,
+                   cm_error *err);
+void cm_array_close(cm_array *array);
+
+/* Both check that the array has these items. The second is for an array of bytes, and appends. */
+bool cm_array_numbers(cm_array *array, uint64_t first, size_t count, int64_t *numbers, cm_error *err);
+bool cm_array_bytes(cm_array *array, uint64_t first, uint64_t count, cm_buffer *bytes, cm_error *err);

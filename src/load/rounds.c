@@ -1,0 +1,215 @@
+#include "load/rounds.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct cm_slice_report {
+    uint64_t begin, end, lines, consumed, nanoseconds;
+    uint32_t at_end, failed;
+} report;
+
+#define NO_LINE UINT64_MAX
+
+bool cm_rounds_init(cm_rounds *rounds, cm_rounds_plan plan, cm_error *err)
+{
+    *rounds = (cm_rounds){.plan = plan};
+    rounds->reports = cm_allocate(plan.team->size, sizeof *rounds->reports, err);
+    cm_schedule_init(&rounds->schedule, plan.files, plan.team->size, plan.chunk, err);
+    return cm_team_agree(plan.team, err);
+}
+
+void cm_rounds_free(cm_rounds *rounds)
+{
+    cm_source_close(rounds->source);
+    cm_schedule_free(&rounds->schedule);
+    free(rounds->reports);
+    *rounds = (cm_rounds){0};
+}
+
+static const cm_task *own_task(const cm_rounds *rounds)
+{
+    return &rounds->schedule.tasks[rounds->plan.team->rank];
+}
+
+static bool enter_file(cm_rounds *rounds, size_t file, cm_error *err)
+{
+    if (rounds->source && rounds->source->input.index == file)
+        return true;
+    const cm_rounds_plan *plan = &rounds->plan;
+    cm_input input = cm_files_input(plan->files, file);
+    cm_source_close(rounds->source);
+    rounds->source = cm_source_open(&input, plan->options, plan->wanted, err);
+    if (rounds->source && rounds->source->header.count)
+        rounds->rows = plan->consumer.enter(plan->consumer.context, rounds->source, err);
+    if (cm_ok(err))
+        return true;
+    cm_source_close(rounds->source);
+    rounds->source = NULL;
+    return false;
+}
+
+static bool pass_rows(void *context, cm_rows *rows, cm_error *err)
+{
+    cm_rounds *rounds = context;
+    uint64_t line = NO_LINE;
+    if (rounds->plan.consumer.take(rounds->plan.consumer.context, rows, &line, err))
+        return true;
+    rounds->slice.failed_at_line = line != NO_LINE;
+    rounds->slice.failed_line = line;
+    return false;
+}
+
+static void clear_slice(cm_rounds *rounds, uint64_t begin)
+{
+    rounds->slice = (cm_slice){.begin = begin, .end = begin, .limit = own_task(rounds)->limit};
+    cm_error_clear(&rounds->slice_error);
+}
+
+static void read_slice(cm_rounds *rounds, uint64_t begin, bool guess)
+{
+    clear_slice(rounds, begin);
+    rounds->slice.guess = guess;
+    size_t file = own_task(rounds)->file;
+    if (file == CM_NO_FILE || !enter_file(rounds, file, &rounds->slice_error))
+        return;
+    double began = cm_team_seconds(rounds->plan.team);
+    if (rounds->source->header.count == 0)
+        rounds->slice.at_end = true;
+    else
+        rounds->source->read(rounds->source, &rounds->slice, rounds->rows, (cm_row_sink){pass_rows, rounds},
+                             &rounds->slice_error);
+    rounds->slice_nanoseconds = (uint64_t)(CM_MAX(cm_team_seconds(rounds->plan.team) - began, 0) * 1e9);
+}
+
+static void read_again(cm_rounds *rounds, const report *before)
+{
+    rounds->plan.consumer.forget(rounds->plan.consumer.context);
+    if (!before->at_end && before->end < own_task(rounds)->limit) {
+        read_slice(rounds, before->end, false);
+        return;
+    }
+    clear_slice(rounds, before->end);
+    rounds->slice.at_end = before->at_end;
+}
+
+/* Tells all ranks about all slices, and mends those that do not meet. True once they all do. */
+static bool check_seams(cm_rounds *rounds)
+{
+    const cm_team *team = rounds->plan.team;
+    const cm_slice *slice = &rounds->slice;
+    report mine = {slice->begin,
+                   slice->end,
+                   slice->lines,
+                   slice->consumed,
+                   rounds->slice_nanoseconds,
+                   slice->at_end,
+                   !cm_ok(&rounds->slice_error)};
+    cm_team_gather_all(team, &mine, sizeof mine, rounds->reports);
+
+    bool all_meet = true;
+    const report *before = NULL;
+    for (size_t rank = 0, file = CM_NO_FILE; rank < team->size; rank++) {
+        const cm_task *task = &rounds->schedule.tasks[rank];
+        if (task->follows && before && !before->failed && before->end != rounds->reports[rank].begin) {
+            all_meet = false;
+            if (rank == team->rank)
+                read_again(rounds, before);
+        }
+        /* A rank that holds a whole file may stand between two neighbours. */
+        if (task->file != CM_NO_FILE && (file == CM_NO_FILE || task->file >= file)) {
+            before = &rounds->reports[rank];
+            file = task->file;
+        }
+    }
+    return all_meet;
+}
+
+static void hold_fault(cm_rounds *rounds, size_t file, uint64_t first_line)
+{
+    const cm_error *cause = &rounds->slice_error;
+    cm_error_clear(&rounds->fault);
+    if (rounds->slice.failed_at_line)
+        cm_error_set(&rounds->fault, cause->status, "%s, line %" PRIu64 ": %s",
+                     rounds->plan.files->paths.items[file], first_line + rounds->slice.failed_line,
+                     cause->message);
+    else
+        rounds->fault = *cause;
+}
+
+static void advance_file(cm_rounds *rounds, size_t file, const report *slice)
+{
+    const cm_input_facts *facts = &rounds->plan.files->facts[file];
+    cm_file_progress *progress = &rounds->schedule.progress[file];
+    progress->offset = slice->end;
+    progress->lines += slice->lines;
+    progress->done = slice->at_end || (facts->sliced && slice->end >= facts->decoded_size);
+    uint64_t consumed = progress->done  ? facts->size
+                        : facts->sliced ? (uint64_t)((cm_sum)slice->end * facts->size / facts->decoded_size)
+                                        : slice->consumed;
+    rounds->consumed += consumed - progress->consumed;
+    progress->consumed = consumed;
+}
+
+/* Books the proved slices, and returns the first line of this rank's. A fault ends its file and all later
+ * ones, but earlier files are read on, since they may have a fault of their own. */
+static uint64_t book_slices(cm_rounds *rounds)
+{
+    uint64_t first_line = 0;
+    cm_schedule *schedule = &rounds->schedule;
+    for (size_t rank = 0; rank < schedule->ranks; rank++) {
+        size_t file = schedule->tasks[rank].file;
+        if (file >= schedule->end_file)
+            continue;
+        bool mine = rank == rounds->plan.team->rank;
+        first_line = mine ? schedule->progress[file].lines + 1 : first_line;
+        const report *slice = &rounds->reports[rank];
+        if (!slice->failed) {
+            advance_file(rounds, file, slice);
+            if (rounds->plan.paced)
+                cm_pace_note(&schedule->pace, rank, slice->end - slice->begin, slice->nanoseconds);
+            continue;
+        }
+        schedule->end_file = file;
+        rounds->fault_is_mine = mine;
+        if (mine)
+            hold_fault(rounds, file, first_line);
+    }
+    return first_line;
+}
+
+bool cm_rounds_next(cm_rounds *rounds, cm_error *err)
+{
+    const cm_rounds_plan *plan = &rounds->plan;
+    if (!cm_schedule_next(&rounds->schedule)) {
+        if (cm_team_agree(plan->team, err) && rounds->fault_is_mine)
+            *err = rounds->fault;
+        else
+            rounds->fault_is_mine = false;
+        cm_team_agree(plan->team, err);
+        return false;
+    }
+    read_slice(rounds, own_task(rounds)->begin, own_task(rounds)->follows);
+    cm_phase phase = cm_team_enter(plan->team, CM_PHASE_EXCHANGE);
+    while (!check_seams(rounds)) {
+    }
+    cm_team_enter(plan->team, phase);
+
+    uint64_t first_line = book_slices(rounds);
+    if (own_task(rounds)->file >= rounds->schedule.end_file && own_task(rounds)->file != CM_NO_FILE)
+        plan->consumer.forget(plan->consumer.context);
+    rounds->count++;
+    rounds->empty_traces += rounds->slice.empty_traces;
+    rounds->vector_rows += rounds->slice.vector_rows;
+    rounds->libcsv_rows += rounds->slice.libcsv_rows;
+    bool committed = plan->consumer.commit(plan->consumer.context, first_line, err);
+    rounds->fault_is_mine &= committed;
+    return committed;
+}
+
+bool cm_rounds_run(cm_rounds *rounds, cm_round_watcher watcher, cm_error *err)
+{
+    while (cm_rounds_next(rounds, err))
+        if (watcher.watch)
+            watcher.watch(watcher.context, rounds, err);
+    return cm_ok(err);
+}
