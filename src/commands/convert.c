@@ -6,6 +6,7 @@
 #include "commands/commands.h"
 #include "commands/load/selection.h"
 #include "files/output.h"
+#include "formats/table.h"
 
 /* While the cases are visited, the sort fills a quarter of this. It takes the rest once their records are
  * gone. */
@@ -28,7 +29,7 @@ static bool check_output(conversion *c, cm_error *err)
     const cm_options *options = c->job->options;
     if (cm_export_format(options->output, &c->format, err) && c->job->team.rank == 0)
         cm_output_check(options, CM_OUTPUT_FILE, err);
-    if (cm_ok(err) && options->sort == CM_SORT_TIME && c->format != CM_FORMAT_CSV)
+    if (cm_ok(err) && options->sort == CM_SORT_TIME && !cm_formats[c->format].table)
         cm_notify(
             &c->job->observer,
             "this format keeps a case's events together, so --sort time orders the cases by their starts");

@@ -6,6 +6,7 @@
 #include "base/varint.h"
 #include "convert/naming.h"
 #include "files/compressor.h"
+#include "formats/table.h"
 #include "spill/sort_key.h"
 
 #define PROGRESS_EVERY 65536
@@ -39,7 +40,7 @@ bool cm_export_init(cm_export *export, cm_export_plan plan, cm_error *err)
                           .traits = {.column_count = columns,
                                      .activity_count = plan.vocabulary->activities.count,
                                      .resource_count = plan.vocabulary->resources.count,
-                                     .types = plan.format == CM_FORMAT_XES},
+                                     .types = cm_formats[plan.format].traces},
                           .carried = cm_allocate(columns, sizeof *export->carried, err),
                           .sort = cm_sort_new(plan.space),
                           .cells = cm_allocate(columns, sizeof *export->cells, err)};
@@ -61,7 +62,7 @@ void cm_export_free(cm_export *export)
 static bool make_key(cm_export *export, const cm_case *stretch, size_t i, cm_error *err)
 {
     cm_sort_order order = export->plan.options->sort;
-    bool by_case = export->plan.format != CM_FORMAT_CSV;
+    bool by_case = !cm_formats[export->plan.format].table;
     export->key.length = 0;
     if (!cm_buffer_reserve(&export->key, 2 * stretch->id.length + 3 * sizeof(uint64_t), err))
         return false;

@@ -1,5 +1,6 @@
 #include "convert/naming.h"
 
+#include "formats/table.h"
 #include "log/exported.h"
 
 #define PREFIX "original:"
@@ -18,7 +19,7 @@ static bool is_reserved(cm_text name, cm_input_format format)
     static const char *const in_xes[] = {"case:concept:name", "concept:name", "time:timestamp",
                                          "org:resource", CM_EXPORT_XES_START};
     return is_among(name, everywhere, CM_COUNT_OF(everywhere)) ||
-           (format == CM_FORMAT_XES && is_among(name, in_xes, CM_COUNT_OF(in_xes)));
+           (cm_formats[format].traces && is_among(name, in_xes, CM_COUNT_OF(in_xes)));
 }
 
 static bool is_taken(cm_text name, const cm_dictionary *originals, const cm_dictionary *names)

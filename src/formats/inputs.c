@@ -13,8 +13,8 @@
 #include "files/stream.h"
 #include "files/stream/zstd.h"
 #include "formats/csv/code_page.h"
-#include "formats/event_store/event_store.h"
 #include "formats/signature.h"
+#include "formats/table.h"
 #include "options/words.h"
 
 #define START_SIZE 4096
@@ -184,30 +184,47 @@ static bool decode_start(const char *path, const char *encoding, cm_input_facts 
     return true;
 }
 
-bool cm_input_examine(const char *path, const cm_options *options, cm_input_facts *facts, cm_error *err)
+static bool examine_as_format(const char *path, const cm_options *options, cm_input_facts *facts,
+                              cm_error *err)
 {
-    memset(facts, 0, sizeof *facts);
-    file_start start;
-    if (!examine_disk(path, facts, err) || !read_start(path, facts, NULL, &start, err) ||
-        !cm_signature_check_bytes(start.text, path, err))
+    cm_input input = {.path = path, .facts = *facts};
+    const cm_format_row *format = cm_format_of(&input);
+    bool fine = !format->examine || format->examine(&input, options, err);
+    *facts = input.facts;
+    return fine;
+}
+
+static bool examine_text(const char *path, const cm_options *options, cm_input_facts *facts,
+                         file_start *start, cm_error *err)
+{
+    if (!decode_start(path, options->encoding, facts, start, err) ||
+        !cm_signature_check_text(start->text, path, err))
         return false;
-    if (facts->size == 0)
-        return true;
-    bool store = cm_signature_is_store(start.text);
-    if (facts->compression != CM_PLAIN && (store || cm_signature_compression(start.text) != CM_PLAIN))
-        return cm_fail(err, "%s is %s; unpack it once", path,
-                       store ? "a compressed event store" : "compressed twice");
-    if (store)
-        return cm_event_store_examine(path, options, facts, err);
-    if (!decode_start(path, options->encoding, facts, &start, err) ||
-        !cm_signature_check_text(start.text, path, err))
+    facts->format = cm_format_recognise(start->text, false);
+    if (!examine_as_format(path, options, facts, err))
         return false;
-    facts->format = cm_signature_is_xml(start.text) ? CM_FORMAT_XES : CM_FORMAT_CSV;
-    bool recoded = facts->encoding[0] || cm_encoding_needs_recoding(options->encoding);
-    facts->code_page = recoded && facts->format == CM_FORMAT_CSV && cm_is_code_page(options->encoding);
-    if (recoded && !facts->code_page) {
+    if ((facts->encoding[0] || cm_encoding_needs_recoding(options->encoding)) && !facts->code_page) {
         facts->sliced = false;
         facts->decoded_size = 0;
     }
     return true;
+}
+
+bool cm_input_examine(const char *path, const cm_options *options, cm_input_facts *facts, cm_error *err)
+{
+    memset(facts, 0, sizeof *facts);
+    file_start start;
+    if (!examine_disk(path, facts, err) || !read_start(path, facts, NULL, &start, err))
+        return false;
+    if (facts->size == 0)
+        return true;
+    facts->format = cm_format_recognise(start.text, true);
+    const cm_format_row *format = &cm_formats[facts->format];
+    if (facts->compression != CM_PLAIN && format->binary)
+        return cm_fail(err, "%s is %s that has been compressed; unpack it once", path, format->name);
+    if (facts->compression != CM_PLAIN && cm_signature_compression(start.text) != CM_PLAIN)
+        return cm_fail(err, "%s is compressed twice; unpack it once", path);
+    if (format->binary)
+        return examine_as_format(path, options, facts, err);
+    return cm_signature_check_bytes(start.text, path, err) && examine_text(path, options, facts, &start, err);
 }

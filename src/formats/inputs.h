@@ -3,7 +3,14 @@
 
 #include "options/options.h"
 
-typedef enum { CM_FORMAT_CSV, CM_FORMAT_XES, CM_FORMAT_STORE } cm_input_format;
+/* The rows of formats/table.h. Checkpoints hold these numbers, so new ones go at the end. */
+typedef enum {
+    CM_FORMAT_CSV,
+    CM_FORMAT_XES,
+    CM_FORMAT_STORE,
+    CM_FORMAT_COUNT,
+} cm_input_format;
+
 typedef enum { CM_PLAIN, CM_GZIP, CM_ZSTD } cm_compression;
 
 /* What is known of a file before it is read. It holds no pointers, so that it can travel between ranks. */

@@ -5,6 +5,7 @@
 
 #include "base/padded.h"
 #include "base/varint.h"
+#include "formats/table.h"
 #include "load/intake/screen.h"
 
 #define LARGEST_CHUNK (2 * CM_MIB)
@@ -12,7 +13,7 @@
 static bool read_header(cm_table *table, const cm_words *keys, cm_error *err)
 {
     cm_input input = cm_files_input(&table->file, 0);
-    if (table->file.paths.count > 1 || input.facts.format != CM_FORMAT_CSV)
+    if (table->file.paths.count > 1 || !cm_format_of(&input)->table)
         return cm_fail(err, "%s takes one CSV file, which %s is not", table->option, input.path);
     cm_source *source = cm_source_open(&input, &table->options, NULL, err);
     for (size_t column = 0; source && column < source->header.count; column++)

@@ -2,6 +2,7 @@
 
 #include "base/notify.h"
 #include "commands/load/reading.h"
+#include "formats/table.h"
 
 #define EVENTS_AT_ONCE (4 * CM_MIB) /* between two reports of progress */
 
@@ -16,7 +17,7 @@ static bool names_columns(const cm_options *o)
 bool cm_stored_suffices(const cm_log *log, const cm_log_wishes *wishes)
 {
     const cm_options *options = log->job->options;
-    return log->files.paths.count == 1 && log->files.facts[0].format == CM_FORMAT_STORE &&
+    return log->files.paths.count == 1 && cm_formats[log->files.facts[0].format].ordered_cases &&
            !wishes->annotator_count && !wishes->positions && !wishes->sieve.pick && !names_columns(options) &&
            !options->join_count && !options->dedupe && !options->checkpoint && options->command != CM_DIFF;
 }

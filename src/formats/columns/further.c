@@ -5,6 +5,7 @@
 
 #include "base/varint.h"
 #include "exchange/collect.h"
+#include "formats/table.h"
 #include "log/exported.h"
 
 static bool is_replaced(const cm_layout *layout, uint32_t column)
@@ -67,7 +68,7 @@ bool cm_further_note(cm_dictionary *lists, const cm_layout *layout, const cm_opt
     cm_further further = {0};
     cm_buffer list = {0};
     char room[24];
-    cm_varint_append(&list, layout->source->input.facts.format == CM_FORMAT_XES, err);
+    cm_varint_append(&list, cm_format_of(&layout->source->input)->traces, err);
     cm_further_find(&further, layout, options, err);
     for (size_t i = 0; i < further.count && cm_ok(err); i++)
         cm_counted_append(&list, cm_further_name(layout, further.columns[i], room), err);

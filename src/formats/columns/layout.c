@@ -1,5 +1,7 @@
 #include "formats/columns/layout.h"
 
+#include "formats/table.h"
+
 bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layout *layout, cm_error *err)
 {
     *layout = (cm_layout){.source = source, .header = cm_source_columns(source)};
@@ -12,7 +14,7 @@ bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layou
         layout->columns.roles[CM_ROLE_ORDER].count = 0;
     /* A join may move rows as text. */
     layout->typed = source->holds_times && !options->join_count;
-    layout->traced = source->input.facts.format == CM_FORMAT_XES &&
+    layout->traced = cm_format_of(&source->input)->traces &&
                      cm_layout_role(layout, CM_ROLE_CASE)->count == 1 &&
                      cm_text_equal(cm_layout_name(layout, CM_ROLE_CASE, 0), cm_text_of("case:concept:name"));
     return true;

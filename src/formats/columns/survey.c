@@ -9,6 +9,7 @@
 #include "base/varint.h"
 #include "exchange/collect.h"
 #include "formats/columns/further.h"
+#include "formats/table.h"
 #include "load/inspect/hints.h"
 
 #define MOST_NOTICES 8
@@ -144,8 +145,7 @@ static void warn_of_first_file(const cm_files *files, const cm_options *options,
                                cm_error *err)
 {
     cm_input input = cm_files_input(files, 0);
-    cm_source *source =
-        input.facts.format == CM_FORMAT_CSV ? cm_source_open(&input, options, NULL, err) : NULL;
+    cm_source *source = cm_format_of(&input)->table ? cm_source_open(&input, options, NULL, err) : NULL;
     cm_layout layout;
     if (source && source->header.count && cm_layout_find(source, options, &layout, err))
         cm_warn_of_first_rows(source, &layout, observer, err);

@@ -9,10 +9,10 @@
 
 /* Completes the facts of a file that starts as HDF5 does. Its offsets count events, each for the bytes that
  * it would roughly have as text. */
-bool cm_event_store_examine(const char *path, const cm_options *options, cm_input_facts *facts,
-                            cm_error *err);
+bool cm_event_store_examine(cm_input *input, const cm_options *options, cm_error *err);
 
-cm_source *cm_event_store_source(const cm_input *input, const cm_options *options, cm_error *err);
+cm_source *cm_event_store_source(const cm_input *input, const cm_options *options, const cm_words *wanted,
+                                 cm_error *err);
 
 typedef struct cm_event_store cm_event_store;
 

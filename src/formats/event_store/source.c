@@ -184,8 +184,10 @@ static bool make_header(reader *r, cm_error *err)
     return cm_ok(err) && cm_header_add(header, cm_text_of(CM_EXPORT_ORDER), err);
 }
 
-cm_source *cm_event_store_source(const cm_input *input, const cm_options *options, cm_error *err)
+cm_source *cm_event_store_source(const cm_input *input, const cm_options *options, const cm_words *wanted,
+                                 cm_error *err)
 {
+    (void)wanted;
     reader *r = cm_allocate(1, sizeof *r, err);
     if (!r)
         return NULL;
@@ -221,15 +223,14 @@ static uint64_t text_bytes(cm_event_store *store, const cm_options *options, cm_
     return bytes;
 }
 
-bool cm_event_store_examine(const char *path, const cm_options *options, cm_input_facts *facts, cm_error *err)
+bool cm_event_store_examine(cm_input *input, const cm_options *options, cm_error *err)
 {
-    cm_event_store *store = cm_event_store_open(path, options, err);
+    cm_event_store *store = cm_event_store_open(input->path, options, err);
     if (!store)
         return false;
     uint64_t widest = (UINT64_C(1) << CM_OFFSET_BITS) / store->events;
     uint64_t row_size = LEAST_ROW + text_bytes(store, options, err) / store->events;
-    facts->format = CM_FORMAT_STORE;
-    facts->decoded_size = store->events * CM_CLAMP(row_size, LEAST_ROW, widest);
+    input->facts.decoded_size = store->events * CM_CLAMP(row_size, LEAST_ROW, widest);
     cm_event_store_close(store);
     return cm_ok(err);
 }

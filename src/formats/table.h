@@ -1,0 +1,33 @@
+/* The formats that a log can have. Each is a folder here and a row of this table. */
+#pragma once
+
+#include "base/text.h"
+#include "formats/source.h"
+
+typedef struct {
+    const char *name; /* for people, with its article */
+
+    /* Whether a file that starts so is of this format. A binary format is shown the bytes as they are, any
+     * other the text in UTF-8. NULL for CSV, which is what no other format claims. */
+    bool (*recognises)(cm_text start);
+    /* Completes the facts, which come as those of the file's bytes. NULL if they need nothing more. */
+    bool (*examine)(cm_input *input, const cm_options *options, cm_error *err);
+    cm_source *(*open)(const cm_input *input, const cm_options *options, const cm_words *wanted,
+                       cm_error *err);
+
+    bool binary;        /* it is read out of order, so it cannot be decompressed or recoded on the way */
+    bool table;         /* plain rows, under names that users chose */
+    bool traces;        /* events stand in traces, and have typed attributes with standard keys */
+    bool ordered_cases; /* its cases are whole and in order, and can be had without reading rows */
+} cm_format_row;
+
+/* By cm_input_format. */
+extern const cm_format_row cm_formats[CM_FORMAT_COUNT];
+
+static inline const cm_format_row *cm_format_of(const cm_input *input)
+{
+    return &cm_formats[input->facts.format];
+}
+
+/* The first of the binary formats, or of the others, that recognises `start`; else CSV. */
+cm_input_format cm_format_recognise(cm_text start, bool binary);
