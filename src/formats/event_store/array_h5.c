@@ -114,14 +114,25 @@ void cm_array_close(cm_array *array)
     *array = (cm_array){0};
 }
 
+/* Reads a chunk as it is stored. False also if a filter was skipped when it was written. */
+static bool read_raw_chunk(hid_t dataset, hsize_t first, void *bytes, hsize_t size)
+{
+    uint32_t skipped_filters = 0;
+#if H5_VERSION_GE(2, 0, 0)
+    herr_t read = H5Dread_chunk2(dataset, H5P_DEFAULT, &first, &skipped_filters, bytes, &(size_t){size});
+#else
+    (void)size;
+    herr_t read = H5Dread_chunk(dataset, H5P_DEFAULT, &first, &skipped_filters, bytes);
+#endif
+    return read >= 0 && !skipped_filters;
+}
+
 static bool load_packed(cm_array *array, cm_error *err)
 {
     hsize_t first = array->first, size = 0;
-    uint32_t skipped_filters = 0;
     return array->packable && H5Dget_chunk_storage_size(array->handle, &first, &size) >= 0 &&
            size <= 2 * LARGEST_CHUNK * sizeof(int64_t) && cm_buffer_reserve(&array->bytes, size, err) &&
-           H5Dread_chunk(array->handle, H5P_DEFAULT, &first, &skipped_filters, array->bytes.bytes) >= 0 &&
-           !skipped_filters &&
+           read_raw_chunk(array->handle, first, array->bytes.bytes, size) &&
            cm_packed_open(&array->packed, (cm_text){array->bytes.bytes, size}, array->chunk, array->size);
 }
 
