@@ -8,16 +8,21 @@
 #define EXTENSION(name, prefix)                                                                      \
     "\t<extension name=\"" name "\" prefix=\"" prefix "\" uri=\"http://www.xes-standard.org/" prefix \
     ".xesext\"/>\n"
+#define GLOBAL_NAME(scope)                                              \
+    "\t<global scope=\"" scope "\">\n\t\t<string key=\"concept:name\" " \
+                               "value=\"__INVALID__\"/>\n\t</global>\n"
 
 static void put_head(cm_text_file *out)
 {
     cm_text_file_put(
         out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-             "<log xes.version=\"1849-2016\" xes.features=\"\" xmlns=\"http://www.xes-standard.org/\">\n");
+             "<log xes.version=\"1849.2016\" xes.features=\"\" xmlns=\"http://www.xes-standard.org/\">\n");
     cm_text_file_put(out, EXTENSION("Concept", "concept"));
     cm_text_file_put(out, EXTENSION("Time", "time"));
     cm_text_file_put(out, EXTENSION("Organizational", "org"));
     cm_text_file_put(out, EXTENSION("Lifecycle", "lifecycle"));
+    /* A classifier may use only keys that are global, which is a promise that every event has them. */
+    cm_text_file_put(out, GLOBAL_NAME("trace") GLOBAL_NAME("event"));
     cm_text_file_put(out, "\t<classifier name=\"Activity\" keys=\"concept:name\"/>\n");
 }
 
@@ -52,10 +57,18 @@ static void put_time(const element *in, const char *key, cm_time time)
     put_attribute(in, "date", cm_text_of(key), (cm_text){text, cm_time_format(time, text)});
 }
 
-/* A date in a log without times would be taken for a sign that it has them. */
-static const char *type_of(const cm_column_traits *column, bool timed)
+/* The extensions that the head declares make strings of these keys, however their values look. */
+static bool is_string_by_extension(cm_text key)
 {
-    return !column->not_integer         ? "int"
+    return cm_text_starts_with(key, "concept:") || cm_text_starts_with(key, "org:") ||
+           cm_text_starts_with(key, "lifecycle:");
+}
+
+/* A date in a log without times would be taken for a sign that it has them. */
+static const char *type_of(cm_text key, const cm_column_traits *column, bool timed)
+{
+    return is_string_by_extension(key)  ? "string"
+           : !column->not_integer       ? "int"
            : !column->not_number        ? "float"
            : !column->not_boolean       ? "boolean"
            : !column->not_date && timed ? "date"
@@ -72,8 +85,9 @@ static void put_further(const element *in, bool of_trace)
         cm_text name = cm_dictionary_text(&export->columns, column), cell = in->row->cells[column];
         size_t cut =
             !traits->varies && name.length > prefix && cm_text_starts_with(name, TRACE_PREFIX) ? prefix : 0;
+        cm_text key = cm_text_after(name, cut);
         if (cell.length && of_trace == (cut > 0))
-            put_attribute(in, type_of(traits, export->plan.timed), cm_text_after(name, cut), cell);
+            put_attribute(in, type_of(key, traits, export->plan.timed), key, cell);
     }
 }
 

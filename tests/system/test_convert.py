@@ -133,6 +133,17 @@ def test_a_log_without_times_stays_one(casemill):
     casemill.refuses(casemill.file(converted + "3,d,2024-01-20,,,1,1\n"), saying=["line 5", "the first one has none"])
 
 
+def test_xes_follows_its_standard(casemill):
+    log = casemill.file("case,activity,timestamp,org:group\n1,a,2024-01-01,7\n")
+    root = ET.parse(convert(casemill, log, to="xes")).getroot()
+    assert float(root.get("xes.version")) == 1849.2016
+    parts = [child.tag.removeprefix(XES) for child in root]
+    assert parts == sorted(parts, key=["extension", "global", "classifier", "trace"].index)
+    promised = {attribute.get("key") for attribute in root.find(XES + "global[@scope='event']")}
+    assert set(root.find(XES + "classifier").get("keys").split()) <= promised
+    assert root.find(f".//{XES}event/*[@key='org:group']").tag == XES + "string"
+
+
 def test_xes_keeps_its_keys_and_its_namesakes(casemill):
     late = event("b", '<int key="cost" value="12"/><string key="code" value="007"/><float key="share" value="0.5"/>')
     filler = [trace(f"t{n}", event("a" * 1000)) for n in range(300)]
