@@ -43,7 +43,7 @@ if(NOT CASEMILL_SIMGRID)
   endif()
 endif()
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET expat jansson libxxhash libzstd zlib)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET expat jansson libbrotlidec liblz4 libxxhash libzstd snappy zlib)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 

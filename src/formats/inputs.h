@@ -8,6 +8,7 @@ typedef enum {
     CM_FORMAT_CSV,
     CM_FORMAT_XES,
     CM_FORMAT_STORE,
+    CM_FORMAT_PARQUET,
     CM_FORMAT_COUNT,
 } cm_input_format;
 
@@ -17,6 +18,7 @@ typedef enum { CM_PLAIN, CM_GZIP, CM_ZSTD } cm_compression;
 typedef struct {
     uint64_t size;         /* on disk */
     uint64_t decoded_size; /* of a sliced file, in the offsets of its stream; otherwise 0 */
+    uint64_t grain;        /* slices of a multiple of this size decode the least twice; or 0 */
     int64_t modified;      /* nanoseconds */
     cm_input_format format;
     cm_compression compression;

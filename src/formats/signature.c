@@ -26,8 +26,6 @@ static const foreign_format binary_formats[] = {
     {0, BYTES("PK\3\4"), NULL, "a zip archive", "unpack it with unzip, and give the files in it"},
     {0, BYTES("PK\5\6"), NULL, "an empty zip archive", "export the log again"},
     {0, BYTES("\xd0\xcf\x11\xe0"), NULL, "an Excel workbook or other Office file", SAVE_AS_CSV},
-    {0, BYTES("PAR1\x15"), NULL, "a Parquet file",
-     "convert it to CSV, for example with: duckdb -c \"COPY (FROM 'log.parquet') TO 'log.csv'\""},
     {0, BYTES("ARROW1\0"), NULL, "an Arrow (Feather) file", EXPORT_AS_CSV},
     {0, BYTES("Obj\1"), NULL, "an Avro file", EXPORT_AS_CSV},
     {0, BYTES("BZh"), "1AY&SY", "compressed with bzip2",

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t begin; /* 0 stands for the first unit, after whatever header the file has */
     uint64_t limit; /* no unit that starts here or later is read */
     bool guess;     /* `begin` may lie inside a unit: move it to the likeliest start at or after it */
+    uint64_t slack; /* how far `limit` and a guess may move, both alike, to where a cut costs less */
 
     /* Answered; zeroed by the caller. `begin` is answered too, also when reading fails. */
     uint64_t end;   /* the first start of a unit at or after both `begin` and `limit`, or the end of the file.
@@ -41,6 +42,7 @@ struct cm_source {
     bool untimed;            /* an XES file with no timestamps at all, or a converted log without times */
     bool needs_no_order;     /* a store whose times and positions alone put its cases in order */
     const bool *holds_times; /* by header index, the columns that it can give as times; or NULL for none */
+    const bool *holds_lists; /* likewise those of lists or maps, which it is an error to use */
 
     /* Delivers the slice's rows in order, in `rows`, filling those of the header's columns that are in use.
      * `rows` may have more columns than the header; they are left alone. */
@@ -57,6 +59,11 @@ cm_source *cm_source_open(const cm_input *input, const cm_options *options, cons
 static inline const cm_header *cm_source_columns(const cm_source *source)
 {
     return source->input.added ? &source->widened : &source->header;
+}
+
+static inline bool cm_source_holds_lists(const cm_source *source, size_t column)
+{
+    return source->holds_lists && column < source->header.count && source->holds_lists[column];
 }
 
 /* Accepts NULL. */

@@ -62,6 +62,7 @@ static bool pass_rows(void *context, cm_rows *rows, cm_error *err)
 static void clear_slice(cm_rounds *rounds, uint64_t begin)
 {
     rounds->slice = (cm_slice){.begin = begin, .end = begin, .limit = own_task(rounds)->limit};
+    rounds->slice.slack = rounds->plan.chunk / 4; /* no slice is shorter than half a chunk */
     cm_error_clear(&rounds->slice_error);
 }
 

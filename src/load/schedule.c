@@ -26,10 +26,18 @@ static bool is_open(const cm_schedule *schedule, size_t file)
     return file < schedule->end_file && !schedule->progress[file].done;
 }
 
+static uint64_t in_whole_grains(const cm_schedule *schedule, size_t file, uint64_t size)
+{
+    uint64_t grain = schedule->files->facts[file].grain;
+    if (!grain || grain > schedule->chunk)
+        return size;
+    return CM_MAX(size / grain, (schedule->chunk / grain + 1) / 2) * grain;
+}
+
 static cm_task task_in(const cm_schedule *schedule, size_t file, uint64_t size)
 {
     uint64_t begin = schedule->progress[file].offset;
-    return (cm_task){file, begin, begin + size, false};
+    return (cm_task){file, begin, begin + in_whole_grains(schedule, file, size), false};
 }
 
 /* The task after `last`, which is the one most recently given out in this round. */
@@ -38,7 +46,8 @@ static cm_task task_after(const cm_schedule *schedule, cm_task last, uint64_t si
     if (last.file != CM_NO_FILE) {
         const cm_input_facts *facts = &schedule->files->facts[last.file];
         if (facts->sliced && last.limit < facts->decoded_size)
-            return (cm_task){last.file, last.limit, last.limit + size, true};
+            return (cm_task){last.file, last.limit, last.limit + in_whole_grains(schedule, last.file, size),
+                             true};
         *file = last.file + 1;
     }
     while (*file < schedule->end_file && !is_open(schedule, *file))

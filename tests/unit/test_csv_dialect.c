@@ -126,7 +126,6 @@ TEST(what_is_no_log_is_named)
     static const char *const cases[][2] = {
         {"PK\3\4....xl/workbook.xml", "Excel workbook"},
         {"PK\3\4....log.csv", "zip archive"},
-        {"PAR1\x15\4", "Parquet"},
         {"BZh91AY&SY", "bzip2"},
         {" [{\"case\": 1}]", "JSON"},
         {"{\"ocel:events\": {}}", "OCEL"},

@@ -18,6 +18,15 @@ static uint64_t decoded_size(const cm_files *files)
     return size;
 }
 
+/* The largest that still leaves work for every rank. */
+static uint64_t grain_of(const cm_files *files, uint64_t share)
+{
+    uint64_t grain = 0;
+    for (const cm_input_facts *facts = files->facts; facts < files->facts + files->paths.count; facts++)
+        grain = facts->grain <= share ? CM_MAX(grain, facts->grain) : grain;
+    return grain;
+}
+
 uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files)
 {
     uint64_t ranks = job->team.size, size = CM_MAX(decoded_size(files), 1);
@@ -27,7 +36,8 @@ uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files)
     uint64_t chunk = CM_MIN(CM_MAX(LEAST_CHUNK, ranks * CHUNK_PER_PEER), most);
     /* Equal rounds, so that no rank idles through the last. */
     uint64_t slices = ((size - 1) / (chunk * ranks) + 1) * ranks;
-    return CM_MAX(size / slices + 1, CM_MIN(chunk, 16 * CM_KIB));
+    chunk = CM_MAX(size / slices + 1, CM_MIN(chunk, 16 * CM_KIB));
+    return CM_MAX(chunk, CM_MIN(grain_of(files, size / ranks), most));
 }
 
 uint32_t cm_choose_buckets(const cm_job *job, const cm_files *files)

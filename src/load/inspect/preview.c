@@ -24,8 +24,9 @@ static bool take_rows(void *first_rows, cm_rows *rows, cm_error *stop)
 {
     for (size_t row = 0; row < rows->count && json_array_size(first_rows) < FIRST_ROWS; row++) {
         json_t *cells = json_array();
-        for (size_t column = 0; column < rows->used_count; column++)
-            json_array_append_new(cells, cm_json_text(rows->columns[column][row]));
+        for (size_t column = 0; column < CM_MIN(rows->column_count, COLUMNS_WITH_VALUES); column++)
+            json_array_append_new(cells, cm_json_text(rows->columns[column] ? rows->columns[column][row]
+                                                                            : cm_text_of("[...]")));
         json_array_append_new(first_rows, cells);
     }
     return json_array_size(first_rows) < FIRST_ROWS || cm_fail(stop, "enough");
@@ -37,7 +38,8 @@ json_t *cm_preview_rows(cm_source *source, cm_error *err)
     cm_rows *rows = cm_rows_new(source->header.count, err);
     for (size_t column = 0; cm_ok(err) && column < CM_MIN(source->header.count, COLUMNS_WITH_VALUES);
          column++)
-        cm_rows_use(rows, column, err);
+        if (!cm_source_holds_lists(source, column))
+            cm_rows_use(rows, column, err);
     if (cm_ok(err))
         source->read(source, &(cm_slice){.limit = 64 * CM_MIB}, rows, (cm_row_sink){take_rows, first_rows},
                      &(cm_error){0});
