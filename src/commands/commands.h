@@ -1,7 +1,7 @@
 /* The commands. Each is collective, and every rank returns the same verdict and error. */
 #pragma once
 
-#include "commands/job.h"
+#include "job/job.h"
 
 bool cm_job_mine(cm_job *job, cm_error *err);
 bool cm_job_inspect(cm_job *job, cm_error *err);

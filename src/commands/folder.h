@@ -3,8 +3,8 @@
 
 #include "analyses/findings.h"
 #include "base/buffer.h"
-#include "commands/job.h"
 #include "files/output.h"
+#include "job/job.h"
 
 /* Collective: refuses, before any work, a folder that could not be written. */
 bool cm_folder_check(cm_job *job, cm_error *err);

@@ -1,10 +1,10 @@
 /* casemill generate */
 #include "generate/generate.h"
 #include "commands/commands.h"
-#include "commands/load/log.h"
 #include "files/output.h"
 #include "generate/inflated.h"
 #include "generate/synthetic.h"
+#include "load/log.h"
 
 static cm_process *read_original(cm_job *job, cm_error *err)
 {

@@ -6,11 +6,11 @@
 #include "base/notify.h"
 #include "commands/commands.h"
 #include "commands/inspect/mine_line.h"
-#include "commands/load/log.h"
-#include "files/files.h"
+#include "formats/files.h"
 #include "load/inspect/hints.h"
 #include "load/inspect/preview.h"
 #include "load/inspect/probe.h"
+#include "load/log.h"
 #include "results/inspection.h"
 #include "time/format.h"
 

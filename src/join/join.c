@@ -48,8 +48,8 @@ static bool repeats_log_column(const cm_join *join, size_t column)
 
 static bool add_columns(cm_join *join, const cm_words *wanted, cm_added_columns *added, cm_error *err)
 {
-    cm_table *table = &join->table;
-    const char *file = basename(cm_table_path(table));
+    cm_join_table *table = &join->table;
+    const char *file = basename(cm_join_table_path(table));
     cm_buffer full = {0};
     join->first_added = added->names.count;
     join->added = cm_allocate(table->header.count, sizeof *join->added, err);
@@ -73,8 +73,8 @@ bool cm_join_open(cm_join *join, cm_team *team, const cm_options *options, const
                   const cm_words *names, const cm_words *wanted, cm_added_columns *added, cm_error *err)
 {
     split_keys(join, &option->on, err);
-    if (!cm_team_agree(team, err) ||
-        !cm_table_open(&join->table, team, options, "--join", option->file, &join->key_columns, names, err))
+    if (!cm_team_agree(team, err) || !cm_join_table_open(&join->table, team, options, "--join", option->file,
+                                                         &join->key_columns, names, err))
         return false;
     join->table.whole_rows = true;
     add_columns(join, wanted, added, err);
@@ -85,7 +85,7 @@ void cm_join_free(cm_join *join)
 {
     cm_words_free(&join->log_columns);
     cm_words_free(&join->key_columns);
-    cm_table_free(&join->table);
+    cm_join_table_free(&join->table);
     cm_lookup_free(&join->lookup);
     cm_keys_free(&join->keys);
     free(join->added);
@@ -112,7 +112,7 @@ bool cm_join_enter(cm_join *join, const cm_source *source, cm_rows *rows, cm_err
         else if (cells)
             return cm_fail(err, "column %s of %s is in use, but was not loaded",
                            cm_show(cm_header_name(&join->table.header, column)).text,
-                           cm_table_path(&join->table));
+                           cm_join_table_path(&join->table));
     }
     return true;
 }

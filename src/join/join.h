@@ -6,7 +6,7 @@
 /* Zeroed is empty. */
 typedef struct {
     cm_words log_columns, key_columns; /* the two sides of --on */
-    cm_table table;
+    cm_join_table table;
     cm_lookup lookup;
     size_t first_added; /* where its columns start among those that all joins add */
     uint32_t *added;    /* by column of the table: its place among those, or CM_NO_ID */
@@ -21,8 +21,8 @@ typedef struct {
 } cm_join;
 
 /* Collective: reads the table's header, and adds its columns to `added`. Only those that are `wanted` will be
- * kept in memory, or all if that is NULL. `names` is as for cm_table_open. Release it with cm_join_free, also
- * after a failure. */
+ * kept in memory, or all if that is NULL. `names` is as for cm_join_table_open. Release it with cm_join_free,
+ * also after a failure. */
 bool cm_join_open(cm_join *join, cm_team *team, const cm_options *options, const cm_join_option *option,
                   const cm_words *names, const cm_words *wanted, cm_added_columns *added, cm_error *err);
 void cm_join_free(cm_join *join);

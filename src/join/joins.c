@@ -67,7 +67,7 @@ bool cm_joins_open(cm_joins *joins, cm_workspace space, const cm_options *option
         if (!cm_join_open(join, space.team, options, &options->joins[i], &joins->names,
                           cm_columns_all_wanted(options) ? NULL : &joins->wanted, &joins->added, err))
             return false;
-        cm_notify(observer, "%s: %s", cm_table_path(&join->table), join->table.dialect);
+        cm_notify(observer, "%s: %s", cm_join_table_path(&join->table), join->table.dialect);
     }
     files->added = &joins->added;
     if (space.team->rank == 0)
@@ -101,10 +101,10 @@ static bool load(cm_joins *joins, size_t i, cm_error *err)
     for (const cm_join *earlier = joins->items; earlier < join; earlier++)
         space.memory -= cm_lookup_claim(&earlier->lookup);
     cm_lookup_init(&join->lookup, cm_workspace_part(space, joins->count - i), err);
-    return cm_table_load(&join->table, &join->lookup, joins->watcher, err) &&
+    return cm_join_table_load(&join->table, &join->lookup, joins->watcher, err) &&
            cm_lookup_settle(&join->lookup, joins->options->join_strategy,
                             joins->log_bytes / LOG_BYTES_PER_TABLE_BYTE, err) &&
-           cm_table_check(&join->table, &join->lookup, err);
+           cm_join_table_check(&join->table, &join->lookup, err);
 }
 
 static bool load_all(cm_joins *joins, cm_error *err)
@@ -160,7 +160,7 @@ static bool fetch_rows(cm_joins *joins, cm_error *err)
             continue;
         joins->scouted = true;
         if (!cm_scout(joins, i, err) || !cm_lookup_answer(&join->lookup, err) ||
-            !cm_table_check(&join->table, &join->lookup, err))
+            !cm_join_table_check(&join->table, &join->lookup, err))
             return false;
     }
     return true;
@@ -231,7 +231,7 @@ static void tell(const cm_joins *joins, size_t i, uint64_t rows, uint64_t unmatc
                  const cm_observer *observer)
 {
     const cm_join *join = &joins->items[i];
-    const char *path = cm_table_path(&join->table);
+    const char *path = cm_join_table_path(&join->table);
     if (joins->options->join_strategy == CM_JOIN_BROADCAST && cm_lookup_needs_asking(&join->lookup))
         cm_notify(observer, "%s is too large to broadcast within --memory, so it was joined by %s", path,
                   strategy_names[join->lookup.strategy]);

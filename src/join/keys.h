@@ -1,7 +1,7 @@
 /* The keys of a batch of rows, made in the same way for a table and for the log. */
 #pragma once
 
-#include "load/intake/fields.h"
+#include "scan/fields.h"
 
 typedef struct {
     size_t count;

@@ -6,11 +6,11 @@
 #include "base/padded.h"
 #include "base/varint.h"
 #include "formats/table.h"
-#include "load/intake/screen.h"
+#include "scan/screen.h"
 
 #define LARGEST_CHUNK (2 * CM_MIB)
 
-static bool read_header(cm_table *table, const cm_words *keys, cm_error *err)
+static bool read_header(cm_join_table *table, const cm_words *keys, cm_error *err)
 {
     cm_input input = cm_files_input(&table->file, 0);
     if (table->file.paths.count > 1 || !cm_format_of(&input)->table)
@@ -32,34 +32,34 @@ static bool read_header(cm_table *table, const cm_words *keys, cm_error *err)
     return cm_ok(err);
 }
 
-bool cm_table_open(cm_table *table, cm_team *team, const cm_options *options, const char *option, char *path,
-                   const cm_words *keys, const cm_words *names, cm_error *err)
+bool cm_join_table_open(cm_join_table *table, cm_team *team, const cm_options *options, const char *option,
+                        char *path, const cm_words *keys, const cm_words *names, cm_error *err)
 {
-    *table = (cm_table){.team = team,
-                        .option = option,
-                        .options = {.case_columns = *names,
-                                    .no_time = true,
-                                    .encoding = options->encoding,
-                                    .max_record = options->max_record,
-                                    .parser = options->parser,
-                                    .chunk = options->chunk}};
+    *table = (cm_join_table){.team = team,
+                             .option = option,
+                             .options = {.case_columns = *names,
+                                         .no_time = true,
+                                         .encoding = options->encoding,
+                                         .max_record = options->max_record,
+                                         .parser = options->parser,
+                                         .chunk = options->chunk}};
     if (!cm_files_find(team, &(cm_words){&path, 1}, &table->options, &table->file, err))
         return false;
     read_header(table, keys, err);
     return cm_team_agree(team, err);
 }
 
-void cm_table_free(cm_table *table)
+void cm_join_table_free(cm_join_table *table)
 {
     cm_files_free(&table->file);
     cm_header_free(&table->header);
     cm_keys_free(&table->keys);
     free(table->kept);
-    *table = (cm_table){0};
+    *table = (cm_join_table){0};
 }
 
 typedef struct {
-    cm_table *table;
+    cm_join_table *table;
     cm_lookup *lookup; /* or NULL, to fail at the first row of `blamed` */
     cm_text blamed;
     cm_round_watcher watcher;
@@ -71,7 +71,7 @@ typedef struct {
     uint64_t pair_count;
 } loader;
 
-static bool is_key(const cm_table *table, size_t column)
+static bool is_key(const cm_join_table *table, size_t column)
 {
     for (size_t part = 0; part < table->keys.count; part++)
         if (table->keys.columns[part] == column)
@@ -82,7 +82,7 @@ static bool is_key(const cm_table *table, size_t column)
 static cm_rows *enter(void *context, const cm_source *source, cm_error *err)
 {
     loader *l = context;
-    const cm_table *table = l->table;
+    const cm_join_table *table = l->table;
     if (source->header.count != table->header.count)
         cm_error_set(err, CM_FAILED, "%s has changed while it was read", source->input.path);
     return cm_ok(err) ? l->rows : NULL;
@@ -90,7 +90,7 @@ static cm_rows *enter(void *context, const cm_source *source, cm_error *err)
 
 static bool use_columns(loader *l, cm_error *err)
 {
-    const cm_table *table = l->table;
+    const cm_join_table *table = l->table;
     l->rows = cm_rows_new(table->header.count, err);
     l->digested = cm_allocate(table->header.count, sizeof *l->digested, err);
     for (size_t column = 0; cm_ok(err) && column < table->header.count; column++) {
@@ -141,7 +141,7 @@ static bool add_row(loader *l, const cm_rows *rows, size_t row, cm_text key, cm_
     return true;
 }
 
-static bool blame(const cm_table *table, const cm_rows *rows, size_t row, cm_error *err)
+static bool blame(const cm_join_table *table, const cm_rows *rows, size_t row, cm_error *err)
 {
     cm_buffer key = {0};
     for (size_t part = 0; part < table->keys.count; part++) {
@@ -194,7 +194,7 @@ static bool commit(void *context, uint64_t first_line, cm_error *err)
 
 static bool read_all(loader *l, size_t memory, cm_error *err)
 {
-    cm_table *table = l->table;
+    cm_join_table *table = l->table;
     uint64_t chunk =
         CM_CLAMP(memory / 32, CM_KIB, table->options.chunk ? table->options.chunk : LARGEST_CHUNK);
     cm_rounds_plan plan = {.team = table->team,
@@ -213,7 +213,7 @@ static bool read_all(loader *l, size_t memory, cm_error *err)
     return cm_ok(err);
 }
 
-bool cm_table_load(cm_table *table, cm_lookup *lookup, cm_round_watcher watcher, cm_error *err)
+bool cm_join_table_load(cm_join_table *table, cm_lookup *lookup, cm_round_watcher watcher, cm_error *err)
 {
     table->ascii = true;
     if (!read_all(&(loader){.table = table, .lookup = lookup, .watcher = watcher}, lookup->space.memory, err))
@@ -224,11 +224,11 @@ bool cm_table_load(cm_table *table, cm_lookup *lookup, cm_round_watcher watcher,
     return true;
 }
 
-bool cm_table_check(cm_table *table, const cm_lookup *lookup, cm_error *err)
+bool cm_join_table_check(cm_join_table *table, const cm_lookup *lookup, cm_error *err)
 {
     if (lookup->conflict.length == 0)
         return true;
     read_all(&(loader){.table = table, .blamed = cm_buffer_text(&lookup->conflict)}, lookup->space.memory,
              err);
-    return cm_fail(err, "%s has changed while it was read", cm_table_path(table));
+    return cm_fail(err, "%s has changed while it was read", cm_join_table_path(table));
 }

@@ -3,7 +3,7 @@
 
 #include "join/keys.h"
 #include "join/lookup.h"
-#include "load/rounds.h"
+#include "scan/rounds.h"
 
 /* The same on every rank. Zeroed is empty. */
 typedef struct {
@@ -20,22 +20,22 @@ typedef struct {
     bool whole_rows; /* rows conflict even if they differ only in other columns */
 
     bool ascii; /* once loaded: no kept cell has a byte above 127 */
-} cm_table;
+} cm_join_table;
 
 /* Collective: reads the header, and finds the columns of the key. `names` are those that the header may have;
- * they tell it from a title, and must outlive the table. Release it with cm_table_free, also after
+ * they tell it from a title, and must outlive the table. Release it with cm_join_table_free, also after
  * a failure. */
-bool cm_table_open(cm_table *table, cm_team *team, const cm_options *options, const char *option, char *path,
-                   const cm_words *keys, const cm_words *names, cm_error *err);
-void cm_table_free(cm_table *table);
+bool cm_join_table_open(cm_join_table *table, cm_team *team, const cm_options *options, const char *option,
+                        char *path, const cm_words *keys, const cm_words *names, cm_error *err);
+void cm_join_table_free(cm_join_table *table);
 
 /* Collective: adds the rows that have a key to the lookup. */
-bool cm_table_load(cm_table *table, cm_lookup *lookup, cm_round_watcher watcher, cm_error *err);
+bool cm_join_table_load(cm_join_table *table, cm_lookup *lookup, cm_round_watcher watcher, cm_error *err);
 
 /* Collective: fails if the lookup has met a key with two different rows, and names the first of them. */
-bool cm_table_check(cm_table *table, const cm_lookup *lookup, cm_error *err);
+bool cm_join_table_check(cm_join_table *table, const cm_lookup *lookup, cm_error *err);
 
-static inline const char *cm_table_path(const cm_table *table)
+static inline const char *cm_join_table_path(const cm_join_table *table)
 {
     return table->file.paths.items[0];
 }

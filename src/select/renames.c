@@ -10,7 +10,7 @@
 /* Names may take this much under any budget, as the log's own do. */
 #define LEAST_MEMORY (8 * CM_MIB)
 
-static bool find_columns(cm_table *table, cm_error *err)
+static bool find_columns(cm_join_table *table, cm_error *err)
 {
     uint32_t to;
     cm_error absent = {0};
@@ -18,7 +18,7 @@ static bool find_columns(cm_table *table, cm_error *err)
     if (!cm_column_find(&table->header, "from", "", "", &table->keys.columns[0], &absent) ||
         !cm_column_find(&table->header, "to", "", "", &to, &absent))
         return cm_fail(err, "%s needs the header from,to for --rename, but its first line starts with %s",
-                       cm_table_path(table), cm_show(cm_header_name(&table->header, 0)).text);
+                       cm_join_table_path(table), cm_show(cm_header_name(&table->header, 0)).text);
     table->kept[to] = true;
     return true;
 }
@@ -28,15 +28,15 @@ bool cm_renames_load(cm_lookup *renames, cm_workspace space, const cm_options *o
     if (!options->rename)
         return true;
     char from[] = "from", to[] = "to", *names[] = {from, to};
-    cm_table table;
+    cm_join_table table;
     space.memory = CM_MAX(space.memory, LEAST_MEMORY);
     cm_lookup_init(renames, space, err);
-    bool loaded = cm_table_open(&table, space.team, options, "--rename", options->rename, &(cm_words){0},
-                                &(cm_words){names, 2}, err) &&
-                  find_columns(&table, err) && cm_table_load(&table, renames, (cm_round_watcher){0}, err) &&
-                  cm_lookup_settle(renames, CM_JOIN_BROADCAST, 0, err) &&
-                  cm_table_check(&table, renames, err);
-    cm_table_free(&table);
+    bool loaded =
+        cm_join_table_open(&table, space.team, options, "--rename", options->rename, &(cm_words){0},
+                           &(cm_words){names, 2}, err) &&
+        find_columns(&table, err) && cm_join_table_load(&table, renames, (cm_round_watcher){0}, err) &&
+        cm_lookup_settle(renames, CM_JOIN_BROADCAST, 0, err) && cm_join_table_check(&table, renames, err);
+    cm_join_table_free(&table);
     return loaded && (!cm_lookup_needs_asking(renames) ||
                       cm_fail(err, "every rank holds all of %s, which is too large for that; raise --memory",
                               options->rename));

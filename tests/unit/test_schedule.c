@@ -1,4 +1,4 @@
-#include "load/schedule.h"
+#include "scan/schedule.h"
 #include "support.h"
 
 enum { MOST_FILES = 12, MOST_RANKS = 9 };

@@ -1,8 +1,8 @@
 /* The model of `check`. */
 #pragma once
 
-#include "commands/job.h"
 #include "conform/conformance.h"
+#include "job/job.h"
 
 /* Zeroed is empty. */
 typedef struct {

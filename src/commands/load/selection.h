@@ -1,7 +1,7 @@
 /* A log as the options select it: joined, renamed, without duplicates, and filtered. */
 #pragma once
 
-#include "commands/load/log.h"
+#include "load/log.h"
 #include "select/case_tests.h"
 #include "select/row_filter.h"
 #include "select/top_filter.h"

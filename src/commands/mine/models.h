@@ -4,8 +4,8 @@
 #include <jansson.h>
 
 #include "analyses/totals.h"
-#include "commands/job.h"
 #include "files/output.h"
+#include "job/job.h"
 
 /* Not collective: on rank 0, whose totals must hold every variant. Writes the models that the options ask
  * for, and adds them to the report's `sections`. */

@@ -5,8 +5,8 @@
 #include <jansson.h>
 
 #include "base/dictionary.h"
-#include "files/files.h"
 #include "formats/columns/layout.h"
+#include "formats/files.h"
 
 /* The same on every rank. Zeroed is empty. */
 typedef struct {

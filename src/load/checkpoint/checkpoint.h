@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "commands/job.h"
+#include "job/job.h"
 #include "load/checkpoint/folder.h"
 
 typedef struct cm_checkpoint {

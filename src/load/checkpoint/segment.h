@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "commands/job.h"
+#include "job/job.h"
 #include "load/checkpoint/journal.h"
 #include "load/intake/intake.h"
 

@@ -1,8 +1,8 @@
 /* One reading of a log, as a checkpoint saves and resumes it. Without a checkpoint, all calls do nothing. */
 #pragma once
 
-#include "commands/load/log.h"
 #include "load/checkpoint/segment.h"
+#include "load/log.h"
 
 typedef struct {
     cm_log *log;

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "load/inspect/hints.h"
-#include "load/intake/screen.h"
 #include "log/record.h"
+#include "scan/screen.h"
 
 #define SPOTS 16
 /* A file that is read from its start only tells how far it has come in blocks, so it needs a longer look. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "load/intake/screen.h"
 #include "log/detail.h"
+#include "scan/screen.h"
 
 cm_intake *cm_intake_new(cm_intake_plan plan, cm_error *err)
 {

@@ -3,10 +3,10 @@
 
 #include "exchange/shuffle.h"
 #include "formats/columns/survey.h"
-#include "load/intake/fields.h"
 #include "load/intake/names.h"
 #include "load/intake/remarks.h"
-#include "load/rounds.h"
+#include "scan/fields.h"
+#include "scan/rounds.h"
 
 /* Sent events cannot be recalled. So while the order of day and month is open, the first date that settles it
  * ends the reading with one of these statuses, and the job starts again. That is nearly always in the first

@@ -2,8 +2,8 @@
  * the same on every rank. */
 #pragma once
 
-#include "commands/job.h"
-#include "files/files.h"
+#include "formats/files.h"
+#include "job/job.h"
 
 /* Input bytes per rank and round. */
 uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files);

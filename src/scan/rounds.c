@@ -1,4 +1,4 @@
-#include "load/rounds.h"
+#include "scan/rounds.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "load/intake/fields.h"
+#include "scan/fields.h"
 
 #include "base/decimal.h"
 #include "base/padded.h"

@@ -1,4 +1,4 @@
-#include "load/schedule.h"
+#include "scan/schedule.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "commands/budget.h"
+#include "job/budget.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* A log that has been read: its records lie in buckets across the ranks, ready to be visited as cases. */
 #pragma once
 
-#include "commands/job.h"
 #include "formats/event_store/event_store.h"
+#include "job/job.h"
 #include "join/joins.h"
 #include "load/cases/refiner.h"
 #include "load/intake/intake.h"

@@ -1,4 +1,4 @@
-#include "commands/load/tuning.h"
+#include "load/tuning.h"
 
 #define LEAST_CHUNK (4 * CM_MIB)
 #define CHUNK_PER_PEER (32 * CM_KIB) /* so that messages do not shrink as ranks are added */

@@ -1,11 +1,11 @@
-#include "commands/load/reading.h"
+#include "load/reading.h"
 
 #include "base/notify.h"
 #include "base/number.h"
-#include "commands/load/tuning.h"
 #include "exchange/balance.h"
 #include "load/checkpoint/checkpoint.h"
 #include "load/checkpoint/stage.h"
+#include "load/tuning.h"
 
 /* Beside its bytes: its place in the dictionary, the numbering and the tally. */
 #define BYTES_PER_NAME 160

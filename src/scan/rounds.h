@@ -8,7 +8,7 @@
 #pragma once
 
 #include "formats/source.h"
-#include "load/schedule.h"
+#include "scan/schedule.h"
 
 /* What becomes of the rows. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "load/pace.h"
+#include "scan/pace.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Judges one row, and says in the user's words what is wrong with it. */
 #pragma once
 
-#include "load/intake/fields.h"
+#include "scan/fields.h"
 
 typedef enum {
     CM_ROW_GOOD,

@@ -1,10 +1,10 @@
-#include "commands/job.h"
+#include "job/job.h"
 
 #include <stdlib.h>
 
 #include "base/cpu.h"
 #include "base/notify.h"
-#include "commands/budget.h"
+#include "job/budget.h"
 
 static const char *scratch_folder(const cm_options *options)
 {

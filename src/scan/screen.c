@@ -1,4 +1,4 @@
-#include "load/intake/screen.h"
+#include "scan/screen.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
  * from its own part, so it has no records and no exchange. */
 #pragma once
 
-#include "commands/load/log.h"
+#include "load/log.h"
 
 /* Not collective, but the same on every rank: whether nothing that the job asks of an open log needs its
  * rows. */

@@ -1,7 +1,7 @@
 /* The part of loading a log that goes through all its rows. */
 #pragma once
 
-#include "commands/load/log.h"
+#include "load/log.h"
 
 /* Collective. From a log's files, survey and time rules, it fills in the names, the buckets and the counts of
  * rows, and settles the order of day and month. */

@@ -1,8 +1,8 @@
-#include "commands/load/stored.h"
+#include "load/stored.h"
 
 #include "base/notify.h"
-#include "commands/load/reading.h"
 #include "formats/table.h"
+#include "load/reading.h"
 
 #define EVENTS_AT_ONCE (4 * CM_MIB) /* between two reports of progress */
 

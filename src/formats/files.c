@@ -1,4 +1,4 @@
-#include "files/files.h"
+#include "formats/files.h"
 
 #include <stdlib.h>
 

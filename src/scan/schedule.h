@@ -5,8 +5,8 @@
  * after it. */
 #pragma once
 
-#include "files/files.h"
-#include "load/pace.h"
+#include "formats/files.h"
+#include "scan/pace.h"
 
 /* How far a file has been read. All files' together are what a checkpoint needs to know of the input. */
 typedef struct {

@@ -1,13 +1,13 @@
-#include "commands/load/log.h"
+#include "load/log.h"
 
 #include <stdlib.h>
 
 #include "base/notify.h"
 #include "base/number.h"
-#include "commands/load/reading.h"
-#include "commands/load/stored.h"
 #include "commands/load/visit.h"
 #include "load/cases/lookalikes.h"
+#include "load/reading.h"
+#include "load/stored.h"
 #include "log/transition.h"
 #include "options/settings.h"
 
