@@ -182,3 +182,21 @@ bool cm_zone_offset_named(const cm_zone *zone, int64_t local, cm_text name, int3
     *offset = period->clock.offset;
     return cm_text_equal_folded(name, cm_text_of(period->clock.name));
 }
+
+static int64_t end_in_utc(const cm_zone_period *period)
+{
+    if (period->until == INT64_MAX)
+        return INT64_MAX;
+    return period->until - CM_MAX(period[0].clock.offset, period[1].clock.offset);
+}
+
+int64_t cm_zone_next_change(const cm_zone *zone, int64_t utc, int32_t *offset)
+{
+    const int64_t folded = utc >= zone->horizon ? cm_zone_fold(zone, utc) : utc;
+    /* No wall clock is a day behind UTC. */
+    const cm_zone_period *period = cm_zone_period_at(zone, folded - CM_DAY_SECONDS);
+    while (end_in_utc(period) <= folded)
+        period++;
+    *offset = period->clock.offset;
+    return period->until == INT64_MAX ? INT64_MAX : end_in_utc(period) + (utc - folded);
+}

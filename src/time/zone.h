@@ -49,3 +49,6 @@ static inline const cm_zone_period *cm_zone_period_at(const cm_zone *zone, int64
 
 /* The offset that an abbreviation stands for, if the zone's clocks bore it at that local time. */
 bool cm_zone_offset_named(const cm_zone *zone, int64_t local, cm_text name, int32_t *offset);
+
+/* Sets the offset in force at a time in UTC, and returns when it next changes, or INT64_MAX. */
+int64_t cm_zone_next_change(const cm_zone *zone, int64_t utc, int32_t *offset);
