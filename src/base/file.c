@@ -1,6 +1,8 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 bool cm_file_read(int descriptor, const char *name, void *bytes, size_t size, uint64_t offset, cm_error *err)
@@ -22,6 +24,28 @@ bool cm_file_write(int descriptor, const char *name, const void *bytes, size_t s
 {
     return cm_file_write_pieces(descriptor, name, &(struct iovec){(void *)bytes, size}, size > 0, offset,
                                 err);
+}
+
+/* Not posix_fallocate, which makes up for a missing fallocate by writing zeros, over what other ranks
+ * write. */
+bool cm_file_reserve(int descriptor, uint64_t offset, uint64_t size)
+{
+    while (fallocate(descriptor, 0, (off_t)offset, (off_t)size) != 0) {
+        if (errno == EINTR)
+            continue;
+        if (errno != EOPNOTSUPP && errno != ENOSYS)
+            return false;
+        struct statvfs disk;
+        bool knows_its_size = fstatvfs(descriptor, &disk) == 0 && disk.f_blocks;
+        errno = ENOSPC;
+        return !knows_its_size || (uint64_t)disk.f_bavail * disk.f_frsize >= size;
+    }
+    return true;
+}
+
+bool cm_file_sync(int descriptor)
+{
+    return fsync(descriptor) == 0 || errno == EINVAL || errno == EOPNOTSUPP || errno == ENOSYS;
 }
 
 bool cm_file_write_pieces(int descriptor, const char *name, struct iovec *pieces, size_t count,

@@ -1,13 +1,12 @@
 #include "files/manifest.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/dictionary.h"
-#include "files/staging.h"
+#include "files/tree.h"
 
 #define MANIFEST ".casemill"
 #define HEADING "# casemill wrote these files, and --force may replace them.\n"
@@ -32,16 +31,6 @@ bool cm_manifest_exists(const char *folder)
     return ours;
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
-{
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static FTS *walk_files(const char *folder)
-{
-    return fts_open((char *[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
-}
-
 /* The path of the next file below `folder`, from there. A folder that cannot be read counts as a file. */
 static const char *next_file(FTS *walk, const char *folder)
 {
@@ -54,7 +43,7 @@ static const char *next_file(FTS *walk, const char *folder)
 bool cm_manifest_write(const char *folder, const char *name, cm_error *err)
 {
     FILE *file = open_manifest(folder, "we");
-    FTS *walk = file ? walk_files(folder) : NULL;
+    FTS *walk = file ? cm_walk_tree(folder) : NULL;
     bool written = walk && fputs(HEADING, file) >= 0;
     for (const char *path; written && (path = next_file(walk, folder));)
         written = fprintf(file, "%s\n", path) >= 0;
@@ -92,7 +81,7 @@ static void carry_file(const char *old, const char *fresh, const char *path, con
 bool cm_manifest_carry_over(const char *old, const char *fresh, const char *name, cm_error *err)
 {
     cm_dictionary ours = {0};
-    FTS *walk = read_manifest(old, &ours, err) ? walk_files(old) : NULL;
+    FTS *walk = read_manifest(old, &ours, err) ? cm_walk_tree(old) : NULL;
     if (!walk)
         cm_error_set_system(err, "cannot read %s", name);
     for (const char *path; cm_ok(err) && (path = next_file(walk, old));)

@@ -2,16 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/notify.h"
 #include "base/number.h"
+#include "files/inherit.h"
 #include "files/manifest.h"
 #include "files/place.h"
 #include "files/staging.h"
+#include "files/tree.h"
 #include "files/writer.h"
 
 bool cm_output_check(const cm_options *options, cm_output_kind kind, cm_error *err)
@@ -22,25 +24,43 @@ bool cm_output_check(const cm_options *options, cm_output_kind kind, cm_error *e
     return allowed;
 }
 
+/* A handler that removes the staging folder must find it known, and must not find the old output in it. */
+static sigset_t hold_signals(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
+static void release_signals(const sigset_t *before)
+{
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+}
+
 static bool make_staged(cm_output *output, cm_error *err)
 {
     /* The name is unique because MPI-IO names a semaphore after it, which a killed run may leave taken. */
     output->staged = cm_format(err, "%s/new%s", output->staging, strrchr(output->staging, '-'));
     if (!output->staged)
         return false;
-    return output->kind == CM_OUTPUT_FILE || mkdir(output->staged, 0777) == 0 ||
+    if (output->kind == CM_OUTPUT_FILE)
+        cm_make_file_like(output->place, output->staged);
+    return output->kind == CM_OUTPUT_FILE || cm_make_folder_like(output->place, output->staged) ||
            cm_fail_system(err, "cannot write %s", output->options->output);
 }
 
 bool cm_output_begin(cm_output *output, const cm_options *options, cm_output_kind kind, cm_error *err)
 {
     *output = (cm_output){.options = options, .kind = kind, .place = cm_output_place(options, kind, err)};
+    sigset_t signals = hold_signals();
     if (output->place)
         output->staging = cm_staging_make(output->place, &output->lock, err);
-    if (output->staging && make_staged(output, err))
-        return true;
-    cm_output_discard(output);
-    return false;
+    bool begun = output->staging && make_staged(output, err);
+    release_signals(&signals);
+    if (!begun)
+        cm_output_discard(output);
+    return begun;
 }
 
 char *cm_output_stage(cm_output *output, const char *name, cm_error *err)
@@ -80,21 +100,32 @@ static bool swap_in(const cm_output *output, const char *aside)
     return false;
 }
 
+static bool settle_manifest(const cm_output *output, cm_error *err)
+{
+    const char *name = output->options->output;
+    return cm_manifest_write(output->staged, name, err) &&
+           (!cm_manifest_exists(output->place) ||
+            cm_manifest_carry_over(output->place, output->staged, name, err));
+}
+
 static bool put_in_place(const cm_output *output, cm_error *err)
 {
     const char *name = output->options->output;
     /* A job is long, and something else may have taken the place meanwhile. */
     if (!cm_output_check(output->options, output->kind, err))
         return false;
-    if (output->kind == CM_OUTPUT_FOLDER) {
-        if (!cm_manifest_write(output->staged, name, err))
-            return false;
-        if (cm_manifest_exists(output->place) &&
-            !cm_manifest_carry_over(output->place, output->staged, name, err))
-            return false;
-    }
+    if (output->kind == CM_OUTPUT_FOLDER && !settle_manifest(output, err))
+        return false;
+    if (!cm_inherit_rights(output->place, output->staged))
+        return cm_fail_system(err, "cannot give the new %s the permissions of the old one", name);
+    /* Content, then name: only after both may the old output and a checkpoint go. */
+    if (!cm_sync_tree(output->staged))
+        return cm_fail_system(err, "cannot write %s", name);
     char *aside = cm_format(err, "%s/old", output->staging);
-    bool done = aside && (swap_in(output, aside) || cm_fail_system(err, "cannot write %s", name));
+    sigset_t signals = hold_signals();
+    bool done = aside && ((swap_in(output, aside) && cm_sync_name(output->place)) ||
+                          cm_fail_system(err, "cannot write %s", name));
+    release_signals(&signals);
     free(aside);
     return done;
 }
@@ -119,12 +150,9 @@ bool cm_output_commit(cm_output *output, const cm_observer *observer, cm_error *
 
 void cm_output_discard(cm_output *output)
 {
-    if (output->staging) {
-        close(output->lock); /* first, as NFS cannot remove an open file */
-        cm_remove_tree(output->staging);
-    }
+    if (output->staging)
+        cm_staging_remove(output->staging, output->lock);
     free(output->place);
-    free(output->staging);
     free(output->staged);
     *output = (cm_output){0};
 }

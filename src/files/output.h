@@ -32,8 +32,8 @@ char *cm_output_stage(cm_output *output, const char *name, cm_error *err);
 /* Writes a whole file. */
 bool cm_output_write(cm_output *output, const char *name, cm_text bytes, cm_error *err);
 
-/* Puts the output in its place, and gives the notice about guarded cells. Files that a user added to a
- * replaced folder are kept. Whether it succeeds or not, `output` is then as after cm_output_discard. */
+/* Puts the output in its place and on disk, and gives the notice about guarded cells. Files that a user added
+ * to a replaced folder are kept. Whether it succeeds or not, `output` is then as after cm_output_discard. */
 bool cm_output_commit(cm_output *output, const cm_observer *observer, cm_error *err);
 
 /* Removes all that was staged, and zeroes `output`. */

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "files/inherit.h"
 #include "files/manifest.h"
 #include "formats/inputs.h"
 #include "options/words.h"
@@ -85,18 +86,31 @@ static bool is_empty_folder(const char *path)
     if (!folder)
         return false;
     const struct dirent *entry;
-    while ((entry = readdir(folder)) && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0))
+    while ((entry = readdir(folder)) &&
+           (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0 ||
+            cm_text_starts_with(cm_text_of(entry->d_name), CM_HEIR_PREFIX)))
         continue;
     closedir(folder);
     return !entry;
 }
 
+/* Only Linux 5.8 and later say so outright, which covers bind mounts. RHEL 8 lacks even the constant. */
+static bool is_mount_point(const char *folder)
+{
+    enum { MOUNT_ROOT = 0x2000 }; /* STATX_ATTR_MOUNT_ROOT */
+    struct statx extended;
+    if (statx(AT_FDCWD, folder, 0, 0, &extended) == 0 && extended.stx_attributes_mask & MOUNT_ROOT)
+        return extended.stx_attributes & MOUNT_ROOT;
+    char parent[PATH_MAX + sizeof "/.."];
+    snprintf(parent, sizeof parent, "%s/..", folder);
+    struct stat own, above;
+    return stat(folder, &own) == 0 && stat(parent, &above) == 0 && own.st_dev != above.st_dev;
+}
+
 /* The working folder cannot be replaced under the user's shell, and a mount point not at all. */
 static bool is_fixed(const char *place)
 {
-    struct statx status;
-    return is_within(".", place) ||
-           (statx(AT_FDCWD, place, 0, 0, &status) == 0 && status.stx_attributes & STATX_ATTR_MOUNT_ROOT);
+    return is_within(".", place) || is_mount_point(place);
 }
 
 static bool may_replace(const char *place, const struct stat *status, const cm_options *options,

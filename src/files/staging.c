@@ -1,10 +1,9 @@
 #include "files/staging.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -13,6 +12,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "files/tree.h"
 
 /* A staging folder is PREFIX, a tag of its host, a tag of its output's name, and six random characters. */
 #define PREFIX ".casemill-staging-"
@@ -22,6 +22,17 @@ typedef struct {
     char host[TAG_LENGTH + 1], output[TAG_LENGTH + 1];
 } tags;
 
+/* The folders that this process has open, for a signal handler to find. Any beyond these are left to a later
+ * run's sweep. */
+static _Atomic(const char *) open_folders[16];
+
+static void replace_open_folder(const char *old, const char *new)
+{
+    for (size_t i = 0; i < CM_COUNT_OF(open_folders); i++)
+        if (atomic_compare_exchange_strong(&open_folders[i], &(const char *){old}, new))
+            return;
+}
+
 static tags tags_of(const char *name)
 {
     char host[HOST_NAME_MAX + 1] = {0};
@@ -30,30 +41,6 @@ static tags tags_of(const char *name)
     snprintf(made.host, sizeof made.host, "%08x", (uint32_t)cm_hash(cm_text_of(host)));
     snprintf(made.output, sizeof made.output, "%08x", (uint32_t)cm_hash(cm_text_of(name)));
     return made;
-}
-
-bool cm_make_parents(const char *path)
-{
-    char *folder = strdup(path);
-    bool made = folder != NULL;
-    for (char *slash = folder; made && (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        made = access(folder, F_OK) == 0 || mkdir(folder, 0777) == 0 || errno == EEXIST;
-    }
-    free(folder);
-    return made;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
-void cm_remove_tree(const char *path)
-{
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 /* Some cluster file systems keep locks within a node. So a free lock proves a run dead only if it ran on this
@@ -118,7 +105,9 @@ char *cm_staging_make(const char *place, int *lock, cm_error *err)
     char *staging = parent ? cm_format(err, "%s" PREFIX "%s%s-XXXXXX", parent, own.host, own.output) : NULL;
     if (staging) {
         sweep(parent, &own);
-        if (!cm_make_parents(staging) || !mkdtemp(staging) || (*lock = take_lock(staging)) < 0) {
+        if (cm_make_parents(staging) && mkdtemp(staging) && (*lock = take_lock(staging)) >= 0) {
+            replace_open_folder(NULL, staging);
+        } else {
             cm_error_set_system(err, "cannot write in %s", parent);
             rmdir(staging);
             free(staging);
@@ -127,4 +116,21 @@ char *cm_staging_make(const char *place, int *lock, cm_error *err)
     }
     free(parent);
     return staging;
+}
+
+void cm_staging_remove(char *staging, int lock)
+{
+    close(lock); /* first, as NFS cannot remove an open file */
+    cm_remove_tree(staging);
+    replace_open_folder(staging, NULL);
+    free(staging);
+}
+
+void cm_staging_remove_all(void)
+{
+    for (size_t i = 0; i < CM_COUNT_OF(open_folders); i++) {
+        const char *staging = open_folders[i];
+        if (staging)
+            cm_remove_tree(staging);
+    }
 }

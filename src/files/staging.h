@@ -1,14 +1,12 @@
-/* The hidden folder in which an output grows, and the folder trees in it. */
+/* The hidden folder in which an output grows. */
 #pragma once
 
 #include "base/error.h"
 
-/* Makes a hidden folder beside `place`, and the folders above it. It stays locked until `lock` is closed.
- * Removes those that killed runs left there. Release the path with free(). */
+/* Makes a hidden folder beside `place`, and the folders above it. It stays locked through `lock` until
+ * cm_staging_remove, which also releases the path. Removes those that killed runs left there. */
 char *cm_staging_make(const char *place, int *lock, cm_error *err);
+void cm_staging_remove(char *staging, int lock);
 
-/* Makes the folders above `path`. Sets errno on failure. */
-bool cm_make_parents(const char *path);
-
-/* Removes as much as it can, and follows no link. */
-void cm_remove_tree(const char *path);
+/* For a process that is about to die: removes all that it has staged. Safe in a signal handler. */
+void cm_staging_remove_all(void);

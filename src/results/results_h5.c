@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "results/result_files.h"
 
 #define BATCH 32768
@@ -233,7 +234,7 @@ static bool has_room(const char *path, const part *parts, size_t count)
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    int failure = posix_fallocate(descriptor, 0, (off_t)bound);
+    int failure = cm_file_reserve(descriptor, 0, bound) ? 0 : errno;
     close(descriptor);
     unlink(path);
     errno = failure;

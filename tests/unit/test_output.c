@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "files/output.h"
-#include "files/staging.h"
+#include "files/tree.h"
 
 static const cm_observer deaf = {0};
 static char folder[64];

@@ -1,11 +1,10 @@
 #include "formats/event_store/shared_arrays.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <hdf5.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "exchange/blocks.h"
 
 #define ROUND_BYTES CM_MIB /* of one rank, at most */
@@ -43,26 +42,11 @@ static bool reserve(cm_shared_arrays *arrays, uint64_t more, cm_error *err)
     arrays->bound += more;
     uint64_t wanted = arrays->bound + METADATA_ROOM;
     if (arrays->file.team->rank == 0 && cm_ok(err) && wanted > arrays->reserved) {
-        errno = posix_fallocate(arrays->file.descriptor, (off_t)arrays->reserved,
-                                (off_t)(wanted - arrays->reserved));
-        if (errno)
+        if (!cm_file_reserve(arrays->file.descriptor, arrays->reserved, wanted - arrays->reserved))
             cm_error_set_system(err, "cannot write %s", arrays->file.name);
         arrays->reserved = wanted;
     }
     return cm_team_agree(arrays->file.team, err);
-}
-
-/* Open MPI names a semaphore after the file, and one that a killed run left held would stop the next run. So
- * the file is opened through a link that bears the random end of its hidden folder's name. */
-static char *unique_link(const cm_shared_file *file, cm_error *err)
-{
-    enum { RANDOM_LETTERS = 6 };
-    const char *path = file->path.bytes, *slash = strrchr(path, '/');
-    char *link = cm_format(err, "%.*s/casemill-%.*s", (int)(slash - path), path, RANDOM_LETTERS,
-                           slash - RANDOM_LETTERS);
-    if (link && file->team->rank == 0 && symlink(slash + 1, link) != 0)
-        cm_error_set_system(err, "cannot write %s", file->name);
-    return link;
 }
 
 static hid_t create_file(const char *path, MPI_Comm communicator)
@@ -83,16 +67,16 @@ bool cm_shared_arrays_open(cm_shared_arrays *arrays, cm_workspace space, const c
     *arrays = (cm_shared_arrays){.handle = H5I_INVALID_HID};
     if (!cm_shared_file_open(&arrays->file, space, options, err))
         return false;
-    char *link = unique_link(&arrays->file, err);
+    char *path = cm_shared_file_mpi_io_path(&arrays->file, err);
     if (reserve(arrays, 0, err)) {
         H5E_BEGIN_TRY
         {
-            arrays->handle = create_file(link, space.team->communicator);
+            arrays->handle = create_file(path, space.team->communicator);
         }
         H5E_END_TRY;
         arrays->reserved = 0; /* creating has emptied the file */
     }
-    free(link);
+    free(path);
     return check(arrays, arrays->handle, err) && reserve(arrays, 0, err);
 }
 

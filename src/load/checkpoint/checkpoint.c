@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "files/staging.h"
+#include "files/tree.h"
 #include "load/checkpoint/fingerprint.h"
 #include "load/checkpoint/journal.h"
 

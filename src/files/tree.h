@@ -1,0 +1,20 @@
+/* Folders with all that is in them. What returns false has set errno. No call follows a link. */
+#pragma once
+
+#include <fts.h>
+#include <stdbool.h>
+
+/* Makes the folders above `path`, and puts their names on disk. */
+bool cm_make_parents(const char *path);
+
+/* Removes as much as it can. Safe in a signal handler. */
+void cm_remove_tree(const char *path);
+
+/* Visits `path` and all below it, in the order of names. Close it with fts_close. */
+FTS *cm_walk_tree(const char *path);
+
+/* Waits until `path` and all below it are on disk. */
+bool cm_sync_tree(const char *path);
+
+/* Waits until the name `path` is on disk. */
+bool cm_sync_name(const char *path);
