@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(casemill VERSION 1.0.0 DESCRIPTION "Process mining for event logs of any size" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -34,18 +34,40 @@ if(CASEMILL_LTO)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
 endif()
 
+include(CheckCSourceCompiles)
 if(NOT CASEMILL_SIMGRID)
   find_package(MPI REQUIRED COMPONENTS C)
   set(HDF5_PREFER_PARALLEL ON)
   find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
-  if(NOT HDF5_IS_PARALLEL)
-    message(FATAL_ERROR "casemill needs parallel HDF5 (libhdf5-openmpi-dev)")
+  # HDF5_IS_PARALLEL is wrong for the headers of newer versions.
+  unset(hdf5_is_parallel CACHE)
+  set(CMAKE_REQUIRED_INCLUDES ${HDF5_INCLUDE_DIRS})
+  check_c_source_compiles("#include <H5pubconf.h>\nint main(void) { return !H5_HAVE_PARALLEL; }" hdf5_is_parallel)
+  if(NOT hdf5_is_parallel)
+    message(FATAL_ERROR "casemill needs parallel HDF5 (libhdf5-openmpi-dev), and the one in ${HDF5_INCLUDE_DIRS} is "
+                        "serial. Name another with -DHDF5_ROOT, in a new build folder.")
   endif()
 endif()
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET expat jansson libbrotlidec liblz4 libxxhash libzstd snappy zlib)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET expat>=2.2 jansson>=2.13 libbrotlidec liblz4 libxxhash>=0.8
+                  libzstd>=1.4 snappy zlib>=1.2.11)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
+find_path(UNISTRING_INCLUDE_DIR unistr.h REQUIRED)
+find_package(Threads REQUIRED)
+
+# The C library has iconv, but the header of GNU libiconv hides it if that lies beside another library's.
+set(CMAKE_REQUIRED_INCLUDES ${HDF5_INCLUDE_DIRS} ${MPI_C_INCLUDE_DIRS} ${LIBRARIES_INCLUDE_DIRS} ${CSV_INCLUDE_DIR}
+                            ${UNISTRING_INCLUDE_DIR})
+check_c_source_compiles("#include <iconv.h>\nint main(void) { return !_LIBICONV_VERSION; }" iconv_is_gnu_libiconv)
+if(iconv_is_gnu_libiconv)
+  set(Iconv_IS_BUILT_IN FALSE)
+  list(TRANSFORM CMAKE_REQUIRED_INCLUDES APPEND /.. OUTPUT_VARIABLE prefixes)
+  list(APPEND CMAKE_PREFIX_PATH ${prefixes})
+endif()
+unset(CMAKE_REQUIRED_INCLUDES)
+find_package(Iconv REQUIRED)
 
 # The engine is all but the command line. The program, the shared library and the tests are made from it.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
@@ -54,6 +76,8 @@ add_library(casemill_engine STATIC ${engine_sources})
 target_include_directories(casemill_engine PUBLIC include src)
 target_compile_definitions(casemill_engine PUBLIC _GNU_SOURCE CM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(casemill_engine PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} ${UNISTRING_LIBRARY} m)
+target_include_directories(casemill_engine SYSTEM PUBLIC ${CSV_INCLUDE_DIR} ${UNISTRING_INCLUDE_DIR})
+target_link_libraries(casemill_engine PUBLIC Iconv::Iconv Threads::Threads)
 include(src/report/page.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)

@@ -9,4 +9,6 @@ source "$root/scripts/packages.sh"
 
 install_packages python3-venv:micromamba python3:python3 time
 "$root/scripts/build.sh"
+# shellcheck source=scripts/one-node.sh
+source "$root/scripts/one-node.sh"
 exec python3 "$root/bench/compare.py" "$@"

@@ -27,8 +27,11 @@ done
 progress=()
 [[ -t 2 ]] && progress=(--progress bar)
 
-launcher=(mpirun -q --use-hwthread-cpus --oversubscribe -np "$(nproc)")
-((EUID != 0)) || launcher+=(--allow-run-as-root)
-# All ranks are on this machine, so mpirun needs no ssh and no X display.
-export OMPI_MCA_plm=${OMPI_MCA_plm-isolated} HWLOC_COMPONENTS=${HWLOC_COMPONENTS--gl}
+launcher=(mpirun -np "$(nproc)")
+if [[ $(mpirun --version 2>&1) == *"Open MPI"* ]]; then
+    launcher+=(-q --use-hwthread-cpus --oversubscribe)
+    ((EUID != 0)) || launcher+=(--allow-run-as-root)
+    # shellcheck source=scripts/one-node.sh
+    source "$root/scripts/one-node.sh"
+fi
 exec "${launcher[@]}" "$root/build/casemill" mine "${output[@]}" "${progress[@]}" "$@"

@@ -1,40 +1,21 @@
-#include <signal.h>
 #include <stdio.h>
 
 #include "casemill/casemill.h"
 #include "cli/help.h"
 #include "cli/launch.h"
 #include "cli/progress.h"
+#include "cli/signals.h"
+#include "cli/terminal.h"
 
 typedef struct {
     bool quiet;
     cm_progress progress;
 } console;
 
-static volatile sig_atomic_t stop_requested;
-
-static void request_stop(int signal_number)
-{
-    (void)signal_number;
-    stop_requested = 1;
-}
-
 static int should_stop(void *context)
 {
     (void)context;
-    return stop_requested;
-}
-
-/* A closed pipe or a file size limit should fail a write, which is then reported, and not kill the rank. */
-static void handle_signals(void)
-{
-    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = request_stop, .sa_flags = SA_RESTART}, NULL);
-    sigset_t stop;
-    sigemptyset(&stop);
-    sigaddset(&stop, SIGUSR1);
-    sigprocmask(SIG_UNBLOCK, &stop, NULL); /* a launcher's mask is inherited */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    return cm_stop_requested();
 }
 
 static void print_notice(void *context, const char *text)
@@ -42,7 +23,7 @@ static void print_notice(void *context, const char *text)
     console *screen = context;
     cm_progress_clear(&screen->progress);
     if (!screen->quiet)
-        fprintf(stderr, "casemill: %s\n", text);
+        cm_print_message("", text);
 }
 
 static void print_progress(void *context, const char *phase, uint64_t done, uint64_t total)
@@ -53,7 +34,7 @@ static void print_progress(void *context, const char *phase, uint64_t done, uint
 static void print_result(void *context, const char *text)
 {
     cm_progress_clear(&((console *)context)->progress);
-    fputs(text, stdout);
+    cm_print_safely(stdout, text);
 }
 
 /* Prints the error, if there is one and this rank is the one that speaks. */
@@ -62,13 +43,14 @@ static void conclude(cm_error *err)
     if (fflush(stdout) != 0 || ferror(stdout))
         cm_error_set_system(err, "cannot write to standard output");
     if (!cm_ok(err) && cm_launched_first())
-        fprintf(stderr, "casemill: %s%s\n", err->status == CM_STOPPED ? "" : "error: ", err->message);
+        cm_print_message(err->status == CM_STOPPED ? "" : "error: ", err->message);
 }
 
 static void run(const cm_options *options, cm_error *err)
 {
     console screen = {options->quiet, cm_progress_new(options)};
     cm_observer observer = {&screen, print_notice, print_progress, print_result, should_stop};
+    cm_launch_check(&observer);
     cm_run(MPI_COMM_WORLD, options, &observer, err);
     cm_progress_clear(&screen.progress);
 }
@@ -99,7 +81,7 @@ static bool describe_program(const char *word)
 int main(int argc, char *argv[])
 {
     cm_error err = {0};
-    handle_signals();
+    cm_handle_signals();
     if (argc == 3 && strcmp(argv[1], "help") == 0) {
         argv[1] = argv[2];
         argv[2] = "--help";

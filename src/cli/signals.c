@@ -1,0 +1,59 @@
+#include "cli/signals.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+#include "base/bits.h"
+#include "cli/launch.h"
+#include "files/staging.h"
+
+static volatile sig_atomic_t stop_requested;
+static pthread_t main_thread;
+
+static void request_stop(int signal_number)
+{
+    (void)signal_number;
+    stop_requested = 1;
+}
+
+bool cm_stop_requested(void)
+{
+    return stop_requested;
+}
+
+/* On one of MPI's threads it would race with the main thread, which writes the output. */
+static void tidy_up_and_die(int signal_number)
+{
+    if (!pthread_equal(pthread_self(), main_thread)) {
+        pthread_kill(main_thread, signal_number);
+        return;
+    }
+    cm_staging_remove_all();
+    cm_launch_abandon();
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+static void handle_deadly_signals(void)
+{
+    static const int deadly[] = {SIGTERM, SIGINT, SIGHUP};
+    struct sigaction action = {.sa_handler = tidy_up_and_die, .sa_flags = SA_RESTART}, before;
+    sigfillset(&action.sa_mask);
+    main_thread = pthread_self();
+    for (size_t i = 0; i < CM_COUNT_OF(deadly); i++)
+        if (sigaction(deadly[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(deadly[i], &action, NULL);
+}
+
+void cm_handle_signals(void)
+{
+    handle_deadly_signals();
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = request_stop, .sa_flags = SA_RESTART}, NULL);
+    sigset_t stop;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGUSR1);
+    sigprocmask(SIG_UNBLOCK, &stop, NULL); /* a launcher's mask is inherited */
+    /* A closed pipe or a file size limit should fail a write, which is reported, and not kill the rank. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
