@@ -85,16 +85,20 @@ void cm_unmap(void *memory, size_t size)
         munmap(memory, whole_pages(size));
 }
 
-/* Not getrusage, which counts the memory of the process that started this one. */
-uint64_t cm_peak_memory(void)
+uint64_t cm_process_memory(const char *label)
 {
-    static const char label[] = "VmHWM:";
-    uint64_t peak = 0;
+    uint64_t bytes = 0;
     FILE *status = fopen("/proc/self/status", "re");
     for (char line[256]; status && fgets(line, sizeof line, status);)
         if (strncmp(line, label, strlen(label)) == 0)
-            peak = strtoull(line + strlen(label), NULL, 10) * CM_KIB;
+            bytes = strtoull(line + strlen(label), NULL, 10) * CM_KIB;
     if (status)
         fclose(status);
-    return peak;
+    return bytes;
+}
+
+/* Not getrusage, which counts the memory of the process that started this one. */
+uint64_t cm_peak_memory(void)
+{
+    return cm_process_memory("VmHWM:");
 }

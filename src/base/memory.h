@@ -33,3 +33,6 @@ void cm_unmap(void *memory, size_t size);
 
 /* The most bytes that this process has had in memory at once. */
 uint64_t cm_peak_memory(void);
+
+/* A figure of /proc/self/status, such as "VmSize:", in bytes. */
+uint64_t cm_process_memory(const char *label);

@@ -3,12 +3,14 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/bits.h"
+#include "base/memory.h"
 
 #define UNLIMITED UINT64_MAX
 #define LEAST_BUDGET (8 * CM_MIB)
+#define UNBUDGETED (32 * CM_MIB) /* buffers of fixed size, and what MPI maps later */
 
 /* Slurm says 0, and a cgroup "max", for no limit. */
 static uint64_t limit_in(const char *text, uint64_t unit)
@@ -62,10 +64,23 @@ static uint64_t cgroup_limit(void)
     return least;
 }
 
+/* `ulimit -v` and `ulimit -d` bind each process, and count what it has mapped, used or not. MPI and the
+ * libraries have taken much of that already. */
+static uint64_t room_under(int resource, const char *label)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return UNLIMITED;
+    uint64_t taken = cm_process_memory(label) + UNBUDGETED;
+    return limit.rlim_cur > taken ? limit.rlim_cur - taken : 0;
+}
+
 uint64_t cm_default_budget(size_t ranks_on_node)
 {
     uint64_t node = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     uint64_t slurm = slurm_limit(ranks_on_node), cgroup = cgroup_limit();
     uint64_t share = CM_MIN(node, CM_MIN(slurm, cgroup)) / ranks_on_node;
-    return CM_MAX(share / 10 * 7, LEAST_BUDGET);
+    uint64_t mapped = room_under(RLIMIT_AS, "VmSize:"), data = room_under(RLIMIT_DATA, "VmData:");
+    /* Arrays are mapped ahead of their use, and twice while they grow, so only half of that room is safe. */
+    return CM_MAX(CM_MIN(share / 10 * 7, CM_MIN(mapped, data) / 2), LEAST_BUDGET);
 }
