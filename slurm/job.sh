@@ -5,7 +5,14 @@ jobs_folder=$(dirname "${BASH_SOURCE[0]}")
 # shellcheck source=slurm/settings.sh
 source "${CASEMILL_SETTINGS:-$jobs_folder/settings.sh}"
 
-((${#modules[@]} == 0)) || module load "${modules[@]}"
+if ((${#modules[@]})); then
+    # `module` is a shell function, which sbatch --export=NONE does not pass on.
+    # shellcheck source=/dev/null
+    command -v module >/dev/null || source /etc/profile || true
+    module load "${modules[@]}"
+fi
+# Or srun would follow sbatch's --export, and start the ranks without the modules and settings.
+export SLURM_EXPORT_ENV=ALL
 
 casemill=${casemill:-$(command -v "$jobs_folder/../build/casemill" || command -v casemill || true)}
 if ! command -v "$casemill" >/dev/null; then

@@ -8,6 +8,7 @@
 #SBATCH --signal=USR1@300
 #SBATCH --requeue
 set -eo pipefail
+while [[ $1 == CASEMILL_*=* ]]; do export "${1?}" && shift; done # from submit.sh
 # shellcheck source=slurm/job.sh
 source "${CASEMILL_JOBS:-slurm}/job.sh"
 

@@ -4,6 +4,7 @@
 #SBATCH --output=%x-%j.out
 #SBATCH --time=0:30:00
 set -eo pipefail
+while [[ $1 == CASEMILL_*=* ]]; do export "${1?}" && shift; done # from submit.sh
 # shellcheck source=slurm/job.sh
 source "${CASEMILL_JOBS:-slurm}/job.sh"
 

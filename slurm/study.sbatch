@@ -5,7 +5,9 @@
 #SBATCH --output=%x-%j.out
 #SBATCH --time=1:00:00
 #SBATCH --exclusive
+#SBATCH --mem=0
 set -eo pipefail
+while [[ $1 == CASEMILL_*=* ]]; do export "${1?}" && shift; done # from submit.sh
 # shellcheck source=slurm/job.sh
 source "${CASEMILL_JOBS:-slurm}/job.sh"
 

@@ -2,14 +2,12 @@
 # Usage: slurm/submit.sh JOB [options of sbatch] -- ARGUMENTS
 # Submits a job script with the account and partition of settings.sh. Write sbatch's options as usual: they win.
 #   slurm/submit.sh mine --nodes=4 --ntasks-per-node=32 -- orders.csv -o results
-#   slurm/submit.sh long --nodes=8 --time=4:00:00 -- orders/ -o results
+#   slurm/submit.sh long --nodes=8 --ntasks-per-node=32 --time=4:00:00 -- orders/ -o results
 #   slurm/submit.sh study --nodes=8 --ntasks-per-node=32 -- strong --size 100G -o strong
 #   slurm/submit.sh study --nodes=8 --ntasks-per-node=32 -- weak --size 1G -o weak
 set -eo pipefail
 
-# A job runs a copy of its script, which could not tell where its neighbours are.
 CASEMILL_JOBS=$(dirname "$(realpath "$0")")
-export CASEMILL_JOBS
 
 script=$CASEMILL_JOBS/${1%.sbatch}.sbatch
 arguments=("${@:2}")
@@ -24,7 +22,11 @@ if [[ ! -f $script ]] || ((${#arguments[@]} < 2)); then
     exit
 fi
 
+CASEMILL_SETTINGS=$(realpath "${CASEMILL_SETTINGS:-$CASEMILL_JOBS/settings.sh}")
 # shellcheck source=slurm/settings.sh
-source "${CASEMILL_SETTINGS:-$CASEMILL_JOBS/settings.sh}"
+source "$CASEMILL_SETTINGS"
+
+# A job runs a copy of its script, which could not tell where its neighbours are. They go as arguments, since
+# --export=NONE drops the environment.
 exec sbatch ${account:+"--account=$account"} ${partition:+"--partition=$partition"} "${options[@]}" \
-    "$script" "${arguments[@]:1}"
+    "$script" "CASEMILL_JOBS=$CASEMILL_JOBS" "CASEMILL_SETTINGS=$CASEMILL_SETTINGS" "${arguments[@]:1}"

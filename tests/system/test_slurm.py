@@ -16,6 +16,8 @@ from harness import MPI_ENV, ORDERS, PROGRAM, ROOT
 from results import assert_same_bytes, read_json, rows
 
 TWO_NODES = ("--nodes=2", "--ntasks-per-node=2")
+# Virtual nodes share a host, on which shared memory between them fails.
+NETWORK = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo", "OMPI_MCA_mpi_yield_when_idle": "1"}
 
 
 @pytest.fixture(scope="module")
@@ -51,11 +53,9 @@ class Site:
             file.writelines(f"{name}={shlex.quote(str(value))}\n" for name, value in settings.items())
 
     def run(self, *command):
-        # Virtual nodes share a host, on which shared memory between them fails.
-        network = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo", "OMPI_MCA_mpi_yield_when_idle": "1"}
         outside = {name: value for name, value in os.environ.items() if not name.startswith(("SLURM", "SBATCH"))}
         words = [*self.cluster, *map(str, command)]
-        return subprocess.check_output(words, cwd=self.folder, env=outside | MPI_ENV | network, text=True, timeout=60)
+        return subprocess.check_output(words, cwd=self.folder, env=outside | MPI_ENV | NETWORK, text=True, timeout=60)
 
     def submit(self, job, *arguments):
         return self.run(self.folder / "slurm/submit.sh", job, "--parsable", *TWO_NODES, "--", *arguments).strip()
@@ -82,6 +82,15 @@ def test_a_job_on_two_nodes(site, casemill):
     assert read_json(site.folder / "my results/metrics.json")["ranks"] == 4
     assert_same_bytes(site.folder / "my results", casemill.mine(site.folder / "my log.csv", "--case", "Case ID"))
     assert [path for path in site.scratch.rglob("*") if path.is_file()] == []
+
+
+def test_a_job_needs_nothing_from_the_environment(site, tmp_path):
+    with open(site.folder / "slurm/settings.sh", "a") as file:
+        file.writelines(f"export {name}={value}\n" for name, value in (MPI_ENV | NETWORK).items())
+    elsewhere = (site.folder / "slurm").rename(tmp_path / "site's jobs")
+    options = ("--parsable", "--export=NONE", *TWO_NODES)
+    site.finish(site.run(elsewhere / "submit.sh", "mine", *options, "--", ORDERS, "-o", "out").strip())
+    assert read_json(site.folder / "out/metrics.json")["ranks"] == 4
 
 
 def test_a_long_job_fails_on_bad_input_and_is_not_requeued(site):
