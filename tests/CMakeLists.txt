@@ -1,4 +1,4 @@
-# Labels: unit, system, browser, lint, acceptance. Run some with `ctest -L LABEL`.
+# Labels: unit, system, browser, fuzz, lint, acceptance. Run some with `ctest -L LABEL`.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(CASEMILL_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has pytest, h5py and matplotlib")
 
@@ -56,6 +56,8 @@ foreach(source ${browser_tests})
   get_filename_component(name ${source} NAME_WE)
   casemill_mpi_test(browser_${name} browser node ${source})
 endforeach()
+
+casemill_test(fuzzers fuzz ${PROJECT_SOURCE_DIR}/scripts/fuzz.sh)
 
 foreach(language c shell python javascript)
   casemill_test(lint_${language} lint ${PROJECT_SOURCE_DIR}/scripts/lint.sh ${language} ${PROJECT_BINARY_DIR})

@@ -1,6 +1,4 @@
-# Each fuzz_NAME.c is a libFuzzer program, and a NAME.dict has words for it:
-#   CC=clang cmake -S . -B build-fuzz -DCASEMILL_FUZZ=ON -DCASEMILL_SANITIZE=ON && cmake --build build-fuzz --target fuzz_csv
-#   build-fuzz/tests/fuzz/fuzz_csv -dict=tests/fuzz/csv.dict -max_total_time=60
+# Each fuzz_NAME.c is a libFuzzer program, and a NAME.dict has words for it. scripts/fuzz.sh builds and runs them.
 add_library(fuzz_support STATIC ../unit/reading.c)
 target_include_directories(fuzz_support PUBLIC ../unit)
 target_link_libraries(fuzz_support PUBLIC casemill_engine)
