@@ -11,7 +11,7 @@ from typing import Any
 from runs import markdown, read_json
 from study import count, size
 
-LEAST_CHUNK, CHUNK_PER_PEER = 4 << 20, 32 << 10  # as in src/jobs/load/tuning.c
+LEAST_CHUNK, CHUNK_PER_PEER = 4 << 20, 32 << 10  # as in src/load/tuning.c
 
 
 def estimate(measured: Any, job: argparse.Namespace) -> dict[str, float]:
