@@ -31,7 +31,7 @@ const cm_command_entry cm_commands[CM_COMMAND_COUNT] = {
     [CM_CHECK] = {"check",
                   "LOG... --model FILE -o DIR",
                   "Check a log against a process model",
-                  "Aligns each variant with a PNML or PTML model, and writes fitness, precision, the "
+                  "Aligns each variant with a BPMN, PNML or PTML model, and writes fitness, precision, the "
                   "deviations and report.html into DIR.",
                   {{"Where do cases leave the model?",
                     "casemill check orders.csv --model model/models/inductive.pnml -o conformance"}}},

@@ -29,6 +29,8 @@ enum { CM_NETWORK_TOGETHER = 1, CM_NETWORK_SUBCONTRACTING = 2, CM_NETWORK_SIMILA
 #define CM_ALL_VARIANTS UINT64_MAX
 /* The value of a duration or a threshold that was not given. */
 #define CM_UNSET (-1)
+/* The value of a share that the job is to choose. */
+#define CM_AUTO (-2)
 
 typedef struct {
     char *file;
@@ -75,7 +77,8 @@ typedef struct cm_options {
     /* convert, check, diff and generate */
     cm_words keep;
     cm_sort_order sort;
-    char *model;
+    char *model, *process;
+    cm_words silent, initial, final;
     uint64_t max_states;
     bool common;
     char *from;

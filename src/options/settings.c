@@ -59,6 +59,8 @@ static json_t *value_json(const cm_options *options, const cm_option *option)
     case CM_OPTION_DURATION:
         return *(const int64_t *)member != CM_UNSET ? cm_json_seconds(cm_load64(member)) : json_null();
     case CM_OPTION_FRACTION:
+        if (*(const double *)member == CM_AUTO)
+            return json_string("auto");
         return *(const double *)member >= 0 || option->preset ? json_real(*(const double *)member)
                                                               : json_null();
     case CM_OPTION_CHOICE:

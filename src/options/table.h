@@ -26,7 +26,7 @@ typedef enum {
     CM_OPTION_LIMIT,     /* uint64_t: a count, or "all" */
     CM_OPTION_SIZE,      /* uint64_t */
     CM_OPTION_DURATION,  /* int64_t, CM_UNSET unless given */
-    CM_OPTION_FRACTION,  /* double, CM_UNSET unless given */
+    CM_OPTION_FRACTION,  /* double, CM_UNSET unless given; with the argument F|auto also CM_AUTO */
     CM_OPTION_CHOICE,    /* an enum, in the order of the argument's words */
     CM_OPTION_CHOICES,   /* unsigned: a bit for each of the argument's words; may be repeated */
     CM_OPTION_DELIMITER, /* char */

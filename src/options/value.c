@@ -38,9 +38,15 @@ static bool store_integer(uint64_t *member, const cm_option *option, const char 
 
 static bool store_fraction(double *member, const cm_option *option, const char *value, cm_error *err)
 {
+    bool takes_auto = cm_option_choice(option, 1).length > 0;
+    if (takes_auto && cm_text_equal_folded(cm_text_of(value), cm_text_of("auto"))) {
+        *member = CM_AUTO;
+        return true;
+    }
     double number, limit;
     if (!cm_parse_fraction(value, &number))
-        return refuse(option, value, "a number such as 0.5", err);
+        return refuse(option, value, takes_auto ? "a number such as 0.2, or auto" : "a number such as 0.5",
+                      err);
     if ((option->least && cm_parse_fraction(option->least, &limit) && number < limit) ||
         (option->most && cm_parse_fraction(option->most, &limit) && number > limit))
         return refuse_range(option, value, err);
