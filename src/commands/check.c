@@ -24,20 +24,21 @@ static bool check_variants(check *c, cm_error *err)
     cm_workspace space = cm_job_space(job, CM_SHARE_MODELS);
     cm_team_enter(&job->team, CM_PHASE_MODELLING);
     if (job->team.rank == 0 && cm_variants_load(&c->mined.totals, space.memory, 0, &c->variants, err))
-        cm_conformance_open(&c->result, &c->model.net, c->model.survey, &c->variants.view, err);
-    if (cm_gather_verdicts(space, &c->model.net, job->options->max_states, &c->result, &job->observer, err) &&
+        cm_conformance_open(&c->result, &c->model.file.net, c->model.survey, &c->variants.view, err);
+    if (cm_gather_verdicts(space, &c->model.file.net, job->options->max_states, &c->result, &job->observer,
+                           err) &&
         job->team.rank == 0 && cm_conformance_finish(&c->result, err))
-        cm_check_model_remark(job, &c->result);
+        cm_check_model_remark(job, &c->result, err);
     return cm_team_agree(&job->team, err);
 }
 
 static bool add_report(check *c, cm_output *output, cm_error *err)
 {
-    for (size_t t = 0; t < c->model.net.transition_count; t++)
-        c->model.net.transitions[t].uses = c->result.transitions[t].matched;
+    for (size_t t = 0; t < c->model.file.net.transition_count; t++)
+        c->model.file.net.transitions[t].uses = c->result.transitions[t].matched;
     cm_diagram diagram;
     json_t *sections = json_object();
-    bool added = cm_net_diagram(&c->model.net, &diagram, err) &&
+    bool added = cm_net_diagram(&c->model.file.net, &diagram, err) &&
                  cm_report_add_section(
                      sections, "conformance",
                      cm_conformance_section(&c->result, &diagram, basename(c->job->options->model)), err) &&
@@ -75,6 +76,6 @@ bool cm_job_check(cm_job *job, cm_error *err)
     cm_conformance_free(&c.result);
     cm_variants_free(&c.variants);
     cm_mined_free(&c.mined);
-    cm_net_free(&c.model.net);
+    cm_model_free(&c.model.file);
     return done;
 }

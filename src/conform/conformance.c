@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "conform/observed_steps.h"
+#include "model/labels.h"
 
 bool cm_conformance_open(cm_conformance *result, const cm_net *net, cm_net_survey survey,
                          const cm_variant_log *log, cm_error *err)
@@ -15,7 +16,7 @@ bool cm_conformance_open(cm_conformance *result, const cm_net *net, cm_net_surve
         cm_allocate(net->labels.count + log->activity_count, sizeof *result->deviations, err);
     result->transitions = cm_allocate(net->transition_count, sizeof *result->transitions, err);
     for (size_t a = 0; cm_ok(err) && a < log->activity_count; a++)
-        result->label_of[a] = cm_dictionary_find(&net->labels, log->activities[a]);
+        result->label_of[a] = cm_net_label_of(net, log->activities[a], err);
     return cm_ok(err);
 }
 
@@ -140,8 +141,8 @@ bool cm_conformance_finish(cm_conformance *result, cm_error *err)
         replayed[v] = cm_verdict_of(result, v).prefixes.replayed;
     }
     name_deviations(result);
-    bool ok =
-        !result->has_precision || cm_count_observed_steps(result->log, replayed, &result->observed, err);
+    bool ok = !result->has_precision ||
+              cm_count_observed_steps(result->log, result->label_of, replayed, &result->observed, err);
     free(replayed);
     return ok;
 }

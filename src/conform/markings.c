@@ -97,14 +97,26 @@ uint64_t cm_marking_lack(cm_marking marking, cm_marking wanted)
     return lack;
 }
 
-uint64_t cm_markings_missing(const cm_markings *markings, uint32_t marking, uint32_t transition)
+uint64_t cm_counted_lack(const cm_net *net, cm_marking marking, cm_marking wanted)
+{
+    uint64_t lack = 0;
+    for (size_t i = 0; i < wanted.count; i++) {
+        uint32_t held = tokens_on(&marking, wanted.items[i].place);
+        if (!net->places[wanted.items[i].place].is_bookkeeping)
+            lack += wanted.items[i].count - CM_MIN(held, wanted.items[i].count);
+    }
+    return lack;
+}
+
+cm_missing cm_markings_missing(const cm_markings *markings, uint32_t marking, uint32_t transition)
 {
     cm_marking rest = cm_marking_of(markings, marking);
     cm_arcs inputs = markings->net->transitions[transition].inputs;
-    uint64_t missing = 0;
-    for (size_t i = 0; i < inputs.count; i++) {
-        uint32_t held = tokens_on(&rest, inputs.items[i].place);
-        missing += inputs.items[i].weight - CM_MIN(held, inputs.items[i].weight);
+    cm_missing missing = {0};
+    for (const cm_arc *arc = inputs.items; inputs.count--; arc++) {
+        uint32_t held = tokens_on(&rest, arc->place), lack = arc->weight - CM_MIN(held, arc->weight);
+        missing.all += lack;
+        missing.counted += markings->net->places[arc->place].is_bookkeeping ? 0 : lack;
     }
     return missing;
 }

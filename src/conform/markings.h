@@ -64,8 +64,15 @@ static inline cm_marking cm_marking_of(const cm_markings *markings, uint32_t id)
 /* The tokens of `wanted` that `marking` does not have. */
 uint64_t cm_marking_lack(cm_marking marking, cm_marking wanted);
 
+/* The same without the places of bookkeeping. */
+uint64_t cm_counted_lack(const cm_net *net, cm_marking marking, cm_marking wanted);
+
 /* The tokens that a transition needs and a marking does not have. */
-uint64_t cm_markings_missing(const cm_markings *markings, uint32_t marking, uint32_t transition);
+typedef struct {
+    uint64_t all, counted; /* the second without the places of bookkeeping */
+} cm_missing;
+
+cm_missing cm_markings_missing(const cm_markings *markings, uint32_t marking, uint32_t transition);
 
 /* The marking after a transition, as if missing tokens had been there. CM_NO_ID on failure. */
 uint32_t cm_markings_fire(cm_markings *markings, uint32_t marking, uint32_t transition, cm_error *err);

@@ -30,7 +30,7 @@ static pump try_transition(cm_markings *markings, cm_states *states, uint32_t id
                            cm_error *err)
 {
     uint32_t marking = states->items[id].marking;
-    if (states->count >= SURVEYED_MARKINGS || cm_markings_missing(markings, marking, transition))
+    if (states->count >= SURVEYED_MARKINGS || cm_markings_missing(markings, marking, transition).all)
         return NO_PUMP;
     cm_state next = {cm_markings_fire(markings, marking, transition, err), 0, id, transition};
     return cm_states_add(states, next, err) ? pump_ending_at(markings, states, next) : NO_PUMP;

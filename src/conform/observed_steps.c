@@ -9,21 +9,29 @@ typedef struct {
     uint64_t cases, next_steps;
 } prefix;
 
-static size_t shared_length(const cm_variant *a, const cm_variant *b)
+typedef struct {
+    const cm_variant_log *log;
+    const uint32_t *label_of;
+} labelled_log;
+
+static size_t shared_length(const uint32_t *label_of, const cm_variant *a, const cm_variant *b)
 {
     size_t length = 0;
-    while (length < a->length && length < b->length && a->steps[length] == b->steps[length])
+    while (length < a->length && length < b->length &&
+           label_of[a->steps[length]] == label_of[b->steps[length]])
         length++;
     return length;
 }
 
-static int by_steps(const void *left, const void *right, void *variants)
+static int by_steps(const void *left, const void *right, void *context)
 {
-    const cm_variant *a = (const cm_variant *)variants + *(const size_t *)left;
-    const cm_variant *b = (const cm_variant *)variants + *(const size_t *)right;
-    size_t at = shared_length(a, b);
-    return at < a->length && at < b->length ? CM_COMPARE(a->steps[at], b->steps[at])
-                                            : CM_COMPARE(a->length, b->length);
+    const labelled_log *all = context;
+    const cm_variant *a = &all->log->variants[*(const size_t *)left];
+    const cm_variant *b = &all->log->variants[*(const size_t *)right];
+    size_t at = shared_length(all->label_of, a, b);
+    return at < a->length && at < b->length
+               ? CM_COMPARE(all->label_of[a->steps[at]], all->label_of[b->steps[at]])
+               : CM_COMPARE(a->length, b->length);
 }
 
 /* Closes the open prefixes whose length is in [from, to). */
@@ -37,14 +45,14 @@ static cm_sum close_prefixes(prefix *open, size_t from, size_t to)
     return sum;
 }
 
-static cm_sum walk_prefixes(const cm_variant_log *log, const size_t *order, const uint64_t *replayed,
-                            prefix *open)
+static cm_sum walk_prefixes(const cm_variant_log *log, const uint32_t *label_of, const size_t *order,
+                            const uint64_t *replayed, prefix *open)
 {
     cm_sum sum = 0;
     const cm_variant *previous = &(cm_variant){0};
     for (size_t i = 0; i < log->variant_count; i++) {
         const cm_variant *variant = &log->variants[order[i]];
-        size_t shared = shared_length(previous, variant);
+        size_t shared = shared_length(label_of, previous, variant);
         sum += close_prefixes(open, shared + 1, previous->length);
         for (size_t length = 0; length < variant->length; length++) {
             open[length].cases += variant->cases;
@@ -55,7 +63,8 @@ static cm_sum walk_prefixes(const cm_variant_log *log, const size_t *order, cons
     return sum + close_prefixes(open, 0, previous->length);
 }
 
-bool cm_count_observed_steps(const cm_variant_log *log, const uint64_t *replayed, cm_sum *sum, cm_error *err)
+bool cm_count_observed_steps(const cm_variant_log *log, const uint32_t *label_of, const uint64_t *replayed,
+                             cm_sum *sum, cm_error *err)
 {
     size_t longest = 0;
     for (size_t v = 0; v < log->variant_count; v++)
@@ -65,8 +74,8 @@ bool cm_count_observed_steps(const cm_variant_log *log, const uint64_t *replayed
     if (order && open) {
         for (size_t v = 0; v < log->variant_count; v++)
             order[v] = v;
-        qsort_r(order, log->variant_count, sizeof *order, by_steps, (void *)log->variants);
-        *sum = walk_prefixes(log, order, replayed, open);
+        qsort_r(order, log->variant_count, sizeof *order, by_steps, &(labelled_log){log, label_of});
+        *sum = walk_prefixes(log, label_of, order, replayed, open);
     }
     free(order);
     free(open);

@@ -11,6 +11,8 @@ cm_search_end cm_find_silent_path(cm_states *states, cm_markings *markings, uint
         if (goal == CM_GOAL_COVER &&
             !cm_marking_lack(cm_marking_of(markings, marking), cm_marking_of(markings, markings->final)))
             return CM_SEARCH_FOUND;
+        if (goal == CM_GOAL_FINAL && marking == markings->final)
+            return CM_SEARCH_FOUND;
         cm_firings firings = cm_markings_moves(markings, marking, goal, CM_SILENT_STEPS, err);
         for (size_t i = 0; i < firings.count; i++) {
             *end = (cm_state){firings.items[i].marking, 0, id, firings.items[i].transition};

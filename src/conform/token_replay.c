@@ -5,26 +5,27 @@
 /* Part of the measure's definition: made-up tokens can make the silent ways endless. */
 #define NEARBY_MARKINGS 1000
 
-static uint64_t weight_of(cm_arcs arcs)
+static uint64_t weight_of(const cm_net *net, cm_arcs arcs)
 {
     uint64_t weight = 0;
     for (size_t i = 0; i < arcs.count; i++)
-        weight += arcs.items[i].weight;
+        weight += net->places[arcs.items[i].place].is_bookkeeping ? 0 : arcs.items[i].weight;
     return weight;
 }
 
 static void count_firing(const cm_markings *markings, uint32_t transition, cm_token_counts *counts)
 {
-    counts->consumed += weight_of(markings->net->transitions[transition].inputs);
-    counts->produced += weight_of(markings->net->transitions[transition].outputs);
+    counts->consumed += weight_of(markings->net, markings->net->transitions[transition].inputs);
+    counts->produced += weight_of(markings->net, markings->net->transitions[transition].outputs);
 }
 
 /* The initial marking counts as produced, and the final one as consumed. */
 static cm_token_counts opening_counts(const cm_markings *markings)
 {
     return (cm_token_counts){
-        .produced = cm_marking_lack((cm_marking){0}, cm_marking_of(markings, markings->initial)),
-        .consumed = cm_marking_lack((cm_marking){0}, cm_marking_of(markings, markings->final)),
+        .produced =
+            cm_counted_lack(markings->net, (cm_marking){0}, cm_marking_of(markings, markings->initial)),
+        .consumed = cm_counted_lack(markings->net, (cm_marking){0}, cm_marking_of(markings, markings->final)),
     };
 }
 
@@ -48,7 +49,7 @@ static uint32_t force(cm_markings *markings, uint32_t marking, uint32_t label, c
     uint32_t best = markings->first_with_label[label];
     uint64_t fewest = UINT64_MAX;
     for (uint32_t t = best; t != CM_NO_ID; t = markings->next_with_label[t]) {
-        uint64_t missing = cm_markings_missing(markings, marking, t);
+        uint64_t missing = cm_markings_missing(markings, marking, t).counted;
         if (missing < fewest) {
             fewest = missing;
             best = t;
@@ -72,10 +73,13 @@ cm_token_counts cm_replay_tokens(cm_states *states, cm_markings *markings, cm_la
     }
     if (!cm_ok(err))
         return counts;
-    walk_to(states, markings, &marking, CM_GOAL_COVER, &counts, err);
+    /* Every marking covers an empty one, and would keep the tokens that silent steps are to take away. */
+    bool ends_empty =
+        !cm_counted_lack(markings->net, (cm_marking){0}, cm_marking_of(markings, markings->final));
+    walk_to(states, markings, &marking, ends_empty ? CM_GOAL_FINAL : CM_GOAL_COVER, &counts, err);
     cm_marking reached = cm_marking_of(markings, marking), final = cm_marking_of(markings, markings->final);
-    counts.missing += cm_marking_lack(reached, final);
-    counts.remaining += cm_marking_lack(final, reached);
+    counts.missing += cm_counted_lack(markings->net, reached, final);
+    counts.remaining += cm_counted_lack(markings->net, final, reached);
     return counts;
 }
 

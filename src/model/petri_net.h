@@ -26,17 +26,20 @@ typedef struct {
 
 typedef struct {
     uint32_t initial, final;
+    bool is_bookkeeping;          /* a reader added it, so token replay does not count its tokens */
     cm_arcs consumers, producers; /* by transition */
 } cm_place;
 
 typedef struct {
     uint32_t label;          /* an id of the net's labels, or CM_SILENT */
+    uint32_t shape;          /* of a task in the model's own drawing, if it has one */
     cm_arcs inputs, outputs; /* by place */
     uint64_t uses;           /* how often the log fires it, where that is known */
 } cm_transition;
 
 typedef struct {
     cm_dictionary labels;
+    bool has_single_blanks; /* in its labels, and activities are to be compared likewise */
     cm_place *places;
     cm_transition *transitions;
     cm_arc *arcs, *arcs_by_place;
@@ -54,5 +57,8 @@ void cm_net_connect(cm_net *net, uint32_t transition, cm_side side, uint32_t pla
 
 /* Adds up arcs that join the same ends, and tells places and transitions of their arcs. */
 bool cm_net_seal(cm_net *net, cm_error *err);
+
+/* A sealed net with the same runs and fewer silent steps. Free `fused` even on failure. */
+bool cm_net_fuse(const cm_net *net, cm_net *fused, cm_error *err);
 
 void cm_net_free(cm_net *net);

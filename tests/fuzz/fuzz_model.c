@@ -25,11 +25,12 @@ static void check_and_draw(const cm_net *net)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     cm_error err = {0};
-    cm_net net;
-    if (cm_parse_model((cm_text){(const char *)data, size}, "model", &(cm_observer){0}, &net, &err)) {
-        cm_survey_net(&net, "model", 0, CM_MIB, &(cm_net_survey){0}, &err);
-        check_and_draw(&net);
+    cm_model model;
+    cm_options options = {.model = "model", .silent = {(char *[]){"s*"}, 1}};
+    if (cm_parse_model((cm_text){(const char *)data, size}, &options, &(cm_observer){0}, &model, &err)) {
+        cm_survey_net(&model.net, "model", 0, CM_MIB, &(cm_net_survey){0}, &err);
+        check_and_draw(&model.net);
     }
-    cm_net_free(&net);
+    cm_model_free(&model);
     return 0;
 }

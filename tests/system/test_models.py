@@ -116,7 +116,7 @@ def test_a_search_that_gives_up_is_no_estimate(casemill):
 def test_names_that_differ_are_pointed_out(casemill):
     model = casemill.file(ABC.replace('"A"', '"A+complete"'), "model.pnml")
     notices = casemill.run("check", casemill.log_of({"ABC": 1}), "--model", model, "-o", casemill.path()).stderr
-    assert 'lacks 1 of the log\'s 3 activities, such as "A"' in notices
+    assert 'lacks 1 of the log\'s 3 activities: "A"' in notices
     assert '"A+complete"' in notices
 
 

@@ -24,11 +24,13 @@ static void count_notice(void *context, const char *text)
 static cm_net parse(cm_text bytes)
 {
     cm_error err = {0};
-    cm_net net;
+    cm_model model;
     notices = 0;
-    if (!cm_parse_model(bytes, "model", &(cm_observer){.notice = count_notice}, &net, &err))
+    if (!cm_parse_model(bytes, &(cm_options){.model = "model"}, &(cm_observer){.notice = count_notice},
+                        &model, &err))
         fail_msg("%s", err.message);
-    return net;
+    json_decref(model.drawing);
+    return model.net;
 }
 
 static void assert_costs(const char *model, const char *log, uint64_t cost)
@@ -67,12 +69,22 @@ TEST(reads_what_it_writes)
         cm_tree tree = random_tree(&seed, 1 + round % 10, ANY_TREE);
         const cm_variant_log *log = simulate(&seed, &tree, 10, &simulated);
         cm_net net;
+        cm_diagram diagram, of_net;
         cm_output output;
         assert_true(cm_tree_to_net(&tree, &net, &err) &&
                     cm_output_begin(&output, &options, CM_OUTPUT_FOLDER, &err) &&
                     cm_write_pnml(&output, "net", &net, &err) && cm_write_ptml(&output, "tree", &tree, &err));
         assert_reads_back(&output, "net", &net, log);
         assert_reads_back(&output, "tree", &net, log);
+        assert_true(cm_tree_diagram(&tree, &diagram, &err) && cm_net_diagram(&net, &of_net, &err) &&
+                    cm_write_bpmn(&output, "blocks", &diagram, &err) &&
+                    cm_write_bpmn(&output, "graph", &of_net, &err));
+        if (net.labels.count) {
+            assert_reads_back(&output, "blocks", &net, log);
+            assert_reads_back(&output, "graph", &net, log);
+        }
+        cm_diagram_free(&diagram);
+        cm_diagram_free(&of_net);
         cm_output_discard(&output);
         cm_net_free(&net);
         cm_tree_free(&tree);
@@ -122,6 +134,36 @@ TEST(reads_pages_references_weights_and_prefixes)
     assert_int_equal(notices, 0);
 }
 
+TEST(reads_several_final_markings_and_an_empty_one)
+{
+#define TWO_ENDS                                                                               \
+    ENDS "<place id='x'/><transition id='a'/><transition id='b'/><transition id='c'/>" AROUND( \
+        "a") "<arc source='i' target='b'/><arc source='b' target='x'/><arc source='i' target='c'/>"
+    assert_costs(NET(TWO_ENDS "<finalmarkings><marking><place idref='o'/></marking><marking><place "
+                              "idref='x'/></marking></finalmarkings>"),
+                 "a b c*10", 20);
+    assert_costs(
+        NET(TWO_ENDS "<finalmarkings><marking/><marking><place idref='x'/></marking></finalmarkings>"),
+        "a*10 b c", 20);
+    assert_costs(NET("<place id='i'/><transition id='a'/><arc source='i' "
+                     "target='a'/><finalmarkings><marking/></finalmarkings>"),
+                 "a", 0);
+}
+
+TEST(reads_the_page_of_a_subprocess_in_place_of_its_transition)
+{
+    assert_costs(NET("<page id='s'><net>" ENDS "<transition id='a'/>" AROUND(
+                     "a") "</net></page>" ENDS "<transition id='s'/>" AROUND("s")),
+                 "a s*10", 20);
+}
+
+TEST(reads_a_task_that_stands_twice_in_a_tree)
+{
+    assert_costs(
+        TREE("<sequence id='r'/>" TASK("a") TASK("b") TASK("a") EDGE("r", "a") EDGE("r", "b") EDGE("r", "a")),
+        "aba ab*10", 10);
+}
+
 TEST(reads_older_encodings)
 {
     cm_net net = parse(cm_text_of("<?xml version='1.0' encoding='windows-1252'?>" NET(
@@ -143,7 +185,7 @@ TEST(names_the_fault_of_a_bad_model)
         {"case,activity", "not XML"},
         {"<pnml>\n<net>", "line 2: broken XML"},
         {"<!DOCTYPE pnml [<!ENTITY e 'text'>]><pnml>&e;</pnml>", "DOCTYPE"},
-        {"<definitions/>", "is BPMN"},
+        {"<definitions/>", "no <process> with activities"},
         {"<log/>", "is a log"},
         {"<pnml/>", "no <net>"},
         {"<pnml><net/><net/></pnml>", "second <net>"},
@@ -160,22 +202,22 @@ TEST(names_the_fault_of_a_bad_model)
          "\"reset\""},
         {NET(ENDS "<place id='x'/><transition id='t'/><arc source='t' target='x'/>" AROUND("t")),
          "no final marking"},
-        {NET(ENDS "<finalmarkings><marking><place idref='i'/></marking><marking><place idref='o'/></marking>"
-                  "</finalmarkings>"),
-         "second final marking"},
         {TREE("<xor id='r'/>"), "no children"},
         {TREE("<xor id='r'/>" EDGE("r", "r")), "no tree"},
+        {TREE("<xor id='r'/><xor id='s'/><xor id='t'/>" EDGE("r", "s") EDGE("s", "t") EDGE("t", "s")),
+         "own ancestor"},
         {TREE("<xorLoop id='r'/>" TASK("a") EDGE("r", "a")), "a loop needs"},
         {TREE(TASK("r") TASK("a")), "do not hang"},
         {TREE("<interleaved id='r'/>"), "<interleaved>"},
     };
     for (size_t i = 0; i < CM_COUNT_OF(faults); i++) {
         cm_error err = {0};
-        cm_net net;
-        assert_false(cm_parse_model(cm_text_of(faults[i][0]), "model", &(cm_observer){0}, &net, &err));
+        cm_model model;
+        assert_false(cm_parse_model(cm_text_of(faults[i][0]), &(cm_options){.model = "model"},
+                                    &(cm_observer){0}, &model, &err));
         if (!strstr(err.message, faults[i][1]))
             fail_msg("%s gave: %s", faults[i][0], err.message);
-        cm_net_free(&net);
+        cm_model_free(&model);
     }
 }
 
@@ -186,6 +228,9 @@ int main(void)
         cmocka_unit_test(reads_the_ways_to_name_a_transition),
         cmocka_unit_test(reads_the_ways_to_mark_silence),
         cmocka_unit_test(reads_pages_references_weights_and_prefixes),
+        cmocka_unit_test(reads_several_final_markings_and_an_empty_one),
+        cmocka_unit_test(reads_the_page_of_a_subprocess_in_place_of_its_transition),
+        cmocka_unit_test(reads_a_task_that_stands_twice_in_a_tree),
         cmocka_unit_test(reads_older_encodings),
         cmocka_unit_test(reads_a_loop_with_a_visible_exit),
         cmocka_unit_test(names_the_fault_of_a_bad_model),

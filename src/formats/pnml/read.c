@@ -2,28 +2,10 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "base/notify.h"
 #include "base/number.h"
-#include "formats/models/readers.h"
+#include "formats/pnml/reader.h"
 
 #define LONGEST_REFERENCE_CHAIN 100
-
-typedef enum { PLACE, TRANSITION, REFERENCE } node_kind;
-
-typedef struct {
-    node_kind kind;
-    uint32_t element, index;
-} node;
-
-typedef struct {
-    const cm_xml *xml;
-    uint32_t top; /* the <net> */
-    cm_dictionary ids;
-    node *nodes;
-    cm_net *net;
-    const cm_observer *observer;
-    cm_error *err;
-} reader;
 
 static cm_text without_blanks(cm_text text)
 {
@@ -34,8 +16,7 @@ static cm_text without_blanks(cm_text text)
     return text;
 }
 
-/* What an annotation such as <name> says. Blanks around it count, unless it is set on a line of its own. */
-static cm_text content_of(const reader *r, uint32_t annotation)
+cm_text cm_pnml_content(const cm_pnml_reader *r, uint32_t annotation)
 {
     uint32_t inner = cm_xml_child(r->xml, annotation, "text");
     if (inner == CM_NO_ID)
@@ -46,9 +27,9 @@ static cm_text content_of(const reader *r, uint32_t annotation)
     return is_laid_out ? without_blanks(text) : text;
 }
 
-static uint32_t tokens_of(const reader *r, uint32_t annotation, uint32_t otherwise)
+uint32_t cm_pnml_tokens(const cm_pnml_reader *r, uint32_t annotation, uint32_t otherwise)
 {
-    cm_text text = without_blanks(content_of(r, annotation));
+    cm_text text = without_blanks(cm_pnml_content(r, annotation));
     if (text.length == 0)
         return otherwise;
     static const char colour[] = "Default,"; /* PIPE names the one colour of its tokens */
@@ -62,12 +43,12 @@ static uint32_t tokens_of(const reader *r, uint32_t annotation, uint32_t otherwi
     return tokens;
 }
 
-static bool has(const reader *r, uint32_t element, const char *attribute, const char *value)
+static bool has(const cm_pnml_reader *r, uint32_t element, const char *attribute, const char *value)
 {
     return cm_text_equal_folded(cm_text_of(cm_xml_attribute(r->xml, element, attribute)), cm_text_of(value));
 }
 
-static bool is_marked_silent(const reader *r, uint32_t transition)
+static bool is_marked_silent(const cm_pnml_reader *r, uint32_t transition)
 {
     CM_FOR_XML_CHILDREN (child, r->xml, transition) {
         if (has(r, child, "activity", "$invisible$"))
@@ -79,36 +60,65 @@ static bool is_marked_silent(const reader *r, uint32_t transition)
     return has(r, transition, "invisible", "true");
 }
 
-static uint32_t add_transition(reader *r, uint32_t element)
+static uint32_t add_transition(cm_pnml_reader *r, uint32_t element)
 {
     uint32_t name = cm_xml_child(r->xml, element, "name");
     cm_text label =
-        name == CM_NO_ID ? cm_text_of(cm_xml_attribute(r->xml, element, "id")) : content_of(r, name);
-    return label.length == 0 || is_marked_silent(r, element) ? cm_net_add_silent(r->net, r->err)
-                                                             : cm_net_add_visible(r->net, label, r->err);
+        name == CM_NO_ID ? cm_text_of(cm_xml_attribute(r->xml, element, "id")) : cm_pnml_content(r, name);
+    bool silent = cm_is_silenced(r->source, element, label, r->err) || label.length == 0 ||
+                  is_marked_silent(r, element);
+    return silent ? cm_net_add_silent(r->net, r->err) : cm_net_add_visible(r->net, label, r->err);
 }
 
-static uint32_t add_place(reader *r, uint32_t element)
+static uint32_t add_place(cm_pnml_reader *r, uint32_t element)
 {
     if (cm_xml_child(r->xml, element, "hlinitialMarking") != CM_NO_ID)
         cm_xml_fail(r->xml, element, r->err, "this is a coloured net; export it as a place/transition net");
-    return cm_net_add_place(r->net, tokens_of(r, cm_xml_child(r->xml, element, "initialMarking"), 0),
-                            tokens_of(r, cm_xml_child(r->xml, element, "finalMarking"), 0), r->err);
+    return cm_net_add_place(r->net, cm_pnml_tokens(r, cm_xml_child(r->xml, element, "initialMarking"), 0),
+                            cm_pnml_tokens(r, cm_xml_child(r->xml, element, "finalMarking"), 0), r->err);
 }
 
-static bool is_on_a_page(const reader *r, uint32_t element, const char *name)
+/* WoPeD refines a transition by a page of the same id, which holds a net of its own. */
+static bool is_subprocess_page(const cm_pnml_reader *r, uint32_t element)
+{
+    return cm_xml_is(r->xml, element, "page") && cm_xml_child(r->xml, element, "net") != CM_NO_ID;
+}
+
+static bool is_in_subprocess(const cm_pnml_reader *r, uint32_t element)
 {
     uint32_t parent = r->xml->elements[element].parent;
-    return cm_xml_is(r->xml, element, name) && (parent == r->top || cm_xml_is(r->xml, parent, "page"));
+    return cm_xml_is(r->xml, parent, "net") && cm_xml_is(r->xml, r->xml->elements[parent].parent, "page");
 }
 
-static void add_node(reader *r, uint32_t element)
+/* That net repeats the places before and after the transition. */
+static bool repeats_outer_place(const cm_pnml_reader *r, uint32_t element)
 {
-    node own = {REFERENCE, element, CM_NO_ID};
+    uint32_t id = cm_dictionary_find(&r->ids, cm_text_of(cm_xml_attribute(r->xml, element, "id")));
+    return id != CM_NO_ID && r->nodes[id].kind == CM_PNML_PLACE && cm_xml_is(r->xml, element, "place");
+}
+
+static bool is_refined(const cm_pnml_reader *r, uint32_t transition)
+{
+    return cm_dictionary_find(&r->refined, cm_text_of(cm_xml_attribute(r->xml, transition, "id"))) !=
+           CM_NO_ID;
+}
+
+static bool is_on_a_page(const cm_pnml_reader *r, uint32_t element, const char *name)
+{
+    uint32_t parent = r->xml->elements[element].parent;
+    return cm_xml_is(r->xml, element, name) &&
+           (parent == r->top || cm_xml_is(r->xml, parent, "page") || is_in_subprocess(r, element));
+}
+
+static void add_node(cm_pnml_reader *r, uint32_t element)
+{
+    cm_pnml_node own = {CM_PNML_REFERENCE, element, CM_NO_ID};
     if (is_on_a_page(r, element, "place"))
-        own = (node){PLACE, element, add_place(r, element)};
+        own = (cm_pnml_node){CM_PNML_PLACE, element, add_place(r, element)};
+    else if (is_on_a_page(r, element, "transition") && is_refined(r, element))
+        own.kind = CM_PNML_SUBPROCESS;
     else if (is_on_a_page(r, element, "transition"))
-        own = (node){TRANSITION, element, add_transition(r, element)};
+        own = (cm_pnml_node){CM_PNML_TRANSITION, element, add_transition(r, element)};
     else if (!is_on_a_page(r, element, "referencePlace") && !is_on_a_page(r, element, "referenceTransition"))
         return;
     uint32_t id = cm_xml_add_id(r->xml, element, &r->ids, r->err);
@@ -116,11 +126,10 @@ static void add_node(reader *r, uint32_t element)
         r->nodes[id] = own;
 }
 
-/* The place or transition that an attribute names. NULL on failure. */
-static const node *follow(const reader *r, uint32_t element, const char *attribute)
+const cm_pnml_node *cm_pnml_follow(const cm_pnml_reader *r, uint32_t element, const char *attribute)
 {
     uint32_t id = cm_xml_follow(r->xml, element, attribute, &r->ids, r->err);
-    for (size_t hops = 0; cm_ok(r->err) && r->nodes[id].kind == REFERENCE; hops++) {
+    for (size_t hops = 0; cm_ok(r->err) && r->nodes[id].kind == CM_PNML_REFERENCE; hops++) {
         if (hops == LONGEST_REFERENCE_CHAIN)
             cm_xml_fail(r->xml, element, r->err, "the references from here lead to no place or transition");
         id = cm_xml_follow(r->xml, r->nodes[id].element, "ref", &r->ids, r->err);
@@ -128,10 +137,11 @@ static const node *follow(const reader *r, uint32_t element, const char *attribu
     return cm_ok(r->err) ? &r->nodes[id] : NULL;
 }
 
-static cm_text type_of_arc(const reader *r, uint32_t arc)
+static cm_text type_of_arc(const cm_pnml_reader *r, uint32_t arc)
 {
     uint32_t type = cm_xml_child(r->xml, arc, "type");
-    const cm_text spellings[] = {content_of(r, cm_xml_child(r->xml, arc, "arctype")), content_of(r, type),
+    const cm_text spellings[] = {cm_pnml_content(r, cm_xml_child(r->xml, arc, "arctype")),
+                                 cm_pnml_content(r, type),
                                  cm_text_of(cm_xml_attribute(r->xml, type, "value")),
                                  cm_text_of(cm_xml_attribute(r->xml, arc, "type"))};
     for (size_t i = 0; i < CM_COUNT_OF(spellings); i++)
@@ -140,11 +150,14 @@ static cm_text type_of_arc(const reader *r, uint32_t arc)
     return cm_text_of("normal");
 }
 
-static bool add_arc(reader *r, uint32_t element)
+static bool add_arc(cm_pnml_reader *r, uint32_t element)
 {
-    const node *source = follow(r, element, "source"), *target = follow(r, element, "target");
+    const cm_pnml_node *source = cm_pnml_follow(r, element, "source"),
+                       *target = cm_pnml_follow(r, element, "target");
     if (!source || !target)
         return false;
+    if (source->kind == CM_PNML_SUBPROCESS || target->kind == CM_PNML_SUBPROCESS)
+        return true;
     if (source->kind == target->kind)
         return cm_xml_fail(r->xml, element, r->err, "this arc does not join a place and a transition");
     cm_text type = type_of_arc(r, element);
@@ -153,95 +166,44 @@ static bool add_arc(reader *r, uint32_t element)
                            "this arc is of the type %s, and casemill checks against normal "
                            "arcs only",
                            cm_show(type).text);
-    uint32_t weight = tokens_of(r, cm_xml_child(r->xml, element, "inscription"), 1);
+    uint32_t weight = cm_pnml_tokens(r, cm_xml_child(r->xml, element, "inscription"), 1);
     if (weight)
         cm_net_add_arc(r->net,
-                       source->kind == PLACE ? (cm_arc){target->index, source->index, weight, CM_INPUT}
-                                             : (cm_arc){source->index, target->index, weight, CM_OUTPUT},
+                       source->kind == CM_PNML_PLACE
+                           ? (cm_arc){target->index, source->index, weight, CM_INPUT}
+                           : (cm_arc){source->index, target->index, weight, CM_OUTPUT},
                        r->err);
     return cm_ok(r->err);
 }
 
-/* Whether it has any tokens: ProM writes a marking of none where it knows no final one. */
-static bool read_final_marking(reader *r, uint32_t marking)
-{
-    bool any = false;
-    CM_FOR_XML_CHILDREN (element, r->xml, marking) {
-        const node *place = cm_xml_is(r->xml, element, "place") ? follow(r, element, "idref") : NULL;
-        uint32_t tokens = place ? tokens_of(r, element, 1) : 0;
-        if (!tokens)
-            continue;
-        if (place->kind != PLACE)
-            return cm_xml_fail(r->xml, element, r->err, "this marks a transition, not a place");
-        r->net->places[place->index].final = tokens;
-        any = true;
-    }
-    return any;
-}
-
-static void read_final_markings(reader *r)
-{
-    uint32_t markings = cm_xml_child(r->xml, r->top, "finalmarkings"), count = 0;
-    CM_FOR_XML_CHILDREN (marking, r->xml, markings)
-        if (read_final_marking(r, marking) && ++count > 1)
-            cm_xml_fail(
-                r->xml, marking, r->err,
-                "this is a second final marking; keep one, or lead each to a common place by a silent "
-                "transition");
-}
-
-/* With no token given, a workflow net has one on the only place that nothing leads to, or away from. */
-static bool settle_marking(reader *r, bool final)
-{
-    const char *which = final ? "final" : "initial", *lacking = final ? "outgoing" : "incoming";
-    size_t candidates = 0, id = 0;
-    for (size_t i = 0; i < r->ids.count; i++) {
-        const cm_place *place = r->nodes[i].kind == PLACE ? &r->net->places[r->nodes[i].index] : NULL;
-        if (place && (final ? place->producers.count && !place->consumers.count
-                            : place->consumers.count && !place->producers.count)) {
-            candidates++;
-            id = i;
-        }
-    }
-    for (size_t p = 0; p < r->net->place_count; p++)
-        if (final ? r->net->places[p].final : r->net->places[p].initial)
-            return true;
-    if (candidates != 1)
-        return cm_fail(r->err,
-                       "%s gives no %s marking, and has %zu places without %s arcs where one would tell it; "
-                       "add %s",
-                       r->xml->name, which, candidates, lacking,
-                       final ? "<finalmarkings>" : "<initialMarking>");
-    cm_place *place = &r->net->places[r->nodes[id].index];
-    *(final ? &place->final : &place->initial) = 1;
-    cm_notify(r->observer, "%s gives no %s marking; using one token on %s, the only place without %s arcs",
-              r->xml->name, which, cm_show(cm_dictionary_text(&r->ids, id)).text, lacking);
-    return true;
-}
-
-static bool read_net(reader *r)
+static bool read_net(cm_pnml_reader *r)
 {
     for (uint32_t element = r->top; element < r->xml->count && cm_ok(r->err); element++)
-        add_node(r, element);
+        if (is_subprocess_page(r, element))
+            cm_dictionary_add(&r->refined, cm_text_of(cm_xml_attribute(r->xml, element, "id")), r->err);
+    for (uint32_t element = r->top; element < r->xml->count && cm_ok(r->err); element++)
+        if (!is_in_subprocess(r, element))
+            add_node(r, element);
+    for (uint32_t element = r->top; element < r->xml->count && cm_ok(r->err); element++)
+        if (is_in_subprocess(r, element) && !repeats_outer_place(r, element))
+            add_node(r, element);
     for (uint32_t element = r->top; element < r->xml->count && cm_ok(r->err); element++)
         if (is_on_a_page(r, element, "arc"))
             add_arc(r, element);
-    read_final_markings(r);
     if (cm_ok(r->err) && r->net->transition_count == 0)
         return cm_xml_fail(r->xml, r->top, r->err, "this net has no transitions");
-    return cm_net_seal(r->net, r->err) && settle_marking(r, false) && settle_marking(r, true);
+    return cm_ok(r->err) && cm_pnml_settle_markings(r) && cm_net_seal(r->net, r->err);
 }
 
-bool cm_read_pnml(const cm_xml *xml, const cm_observer *observer, cm_net *net, cm_error *err)
+bool cm_read_pnml(const cm_model_source *source, cm_net *net, cm_error *err)
 {
-    reader r = {.xml = xml,
-                .top = cm_xml_only_child(xml, 0, "net", err),
-                .net = net,
-                .observer = observer,
-                .err = err};
+    const cm_xml *xml = source->xml;
+    cm_pnml_reader r = {
+        .source = source, .xml = xml, .top = cm_xml_only_child(xml, 0, "net", err), .net = net, .err = err};
     r.nodes = cm_allocate(xml->count, sizeof *r.nodes, err);
     bool ok = cm_ok(err) && read_net(&r);
     cm_dictionary_free(&r.ids);
+    cm_dictionary_free(&r.refined);
     free(r.nodes);
     return ok;
 }

@@ -1,4 +1,5 @@
-/* PNML, with ProM's marks for silent transitions and the final marking. */
+/* A place/transition net of ISO/IEC 15909-2, with ProM's marks for silent transitions and the final marking.
+ */
 #include "formats/models/write.h"
 #include "formats/xml/write.h"
 
@@ -41,11 +42,10 @@ static void write_arc(cm_writer *file, const cm_arc *arc, size_t id)
 bool cm_write_pnml(cm_output *output, const char *name, const cm_net *net, cm_error *err)
 {
     cm_writer file = cm_xml_open(output, name, err);
-    cm_write_string(&file,
-                    "<pnml>\n"
-                    "  <net id=\"net\" type=\"http://www.pnml.org/version-2009/grammar/pnmlcoremodel\">\n"
-                    "    <name><text>process</text></name>\n"
-                    "    <page id=\"page\">\n");
+    cm_write_string(&file, "<pnml xmlns=\"http://www.pnml.org/version-2009/grammar/pnml\">\n"
+                           "  <net id=\"net\" type=\"http://www.pnml.org/version-2009/grammar/ptnet\">\n"
+                           "    <name><text>process</text></name>\n"
+                           "    <page id=\"page\">\n");
     for (size_t p = 0; p < net->place_count; p++)
         write_place(&file, &net->places[p], p);
     for (size_t t = 0; t < net->transition_count; t++)

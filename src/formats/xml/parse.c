@@ -117,8 +117,8 @@ bool cm_xml_parse(cm_text bytes, const char *name, cm_xml *xml, cm_error *err)
     XML_SetStartDoctypeDeclHandler(p.expat, on_doctype);
     XML_SetUnknownEncodingHandler(p.expat, on_encoding, NULL);
     if (XML_Parse(p.expat, bytes.bytes, (int)bytes.length, XML_TRUE) != XML_STATUS_OK)
-        cm_error_set(err, CM_FAILED, "%s, line %lu: %s: %s; --model takes a whole PNML or PTML file", name,
-                     XML_GetCurrentLineNumber(p.expat), xml->count ? "broken XML" : "not XML",
+        cm_error_set(err, CM_FAILED, "%s, line %lu: %s: %s; --model takes a whole BPMN, PNML or PTML file",
+                     name, XML_GetCurrentLineNumber(p.expat), xml->count ? "broken XML" : "not XML",
                      XML_ErrorString(XML_GetErrorCode(p.expat)));
     XML_ParserFree(p.expat);
     return cm_ok(err);
