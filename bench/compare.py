@@ -67,7 +67,7 @@ def install_peers(folder: Path) -> Path:
 def main() -> None:
     options = parse_options()
     contest = Contest(options)
-    if not options.peers and (options.peer_runs or "formats" in options.suites):
+    if not options.peers and (options.peer_runs or {"formats", "parquet"} & set(options.suites)):
         options.peers = install_peers(options.folder.resolve() / "peers")
     for name in options.suites:
         print(f"## {name}: {SUITES[name].__doc__}\n", flush=True)

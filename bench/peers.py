@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 FILLER_COLUMNS = 20
+NAMES_WITHIN = 4096  # bytes from the start of a log, or from the end of a Parquet file
 TABLES = {
     "dfg": """SELECT a AS source, next_a AS target, count(*) AS count, avg(wait) / 1e6 AS mean_s
               FROM steps WHERE next_a IS NOT NULL GROUP BY ALL""",
@@ -21,9 +22,15 @@ TABLES = {
 }
 
 
+def is_parquet(log: str) -> bool:
+    return log.endswith(".parquet")
+
+
 def has_end_times(log: str) -> bool:
-    with open(log, encoding="utf-8") as file:
-        return "Complete Timestamp" in file.readline()
+    with open(log, "rb") as file:
+        if is_parquet(log):
+            file.seek(-NAMES_WITHIN, os.SEEK_END)
+        return b"Complete Timestamp" in file.read(NAMES_WITHIN)
 
 
 def literal(path: object) -> str:
@@ -39,7 +46,9 @@ def connect(job: argparse.Namespace) -> Any:
     return db
 
 
-def csv_source(log: str) -> str:
+def source_of(log: str) -> str:
+    if is_parquet(log):
+        return f"read_parquet({literal(log)})"
     if has_end_times(log):
         return f"read_csv({literal(log)}, timestampformat='%Y/%m/%d %H:%M:%S.%g')"
     return f"read_csv({literal(log)}, types={{'Case ID': 'VARCHAR', 'Timestamp': 'TIMESTAMPTZ'}})"
@@ -48,7 +57,7 @@ def csv_source(log: str) -> str:
 def load(db: Any, table: str, log: str, selection: str = "") -> None:
     start, end = ("Start Timestamp", "Complete Timestamp") if has_end_times(log) else ("Timestamp", "Timestamp")
     db.sql(f"""CREATE TEMP TABLE {table} AS SELECT "Case ID" AS c, Activity AS a, Resource AS r,
-               epoch_us("{start}") AS t0, epoch_us("{end}") AS t1 FROM {csv_source(log)} {selection}""")
+               epoch_us("{start}") AS t0, epoch_us("{end}") AS t1 FROM {source_of(log)} {selection}""")
 
 
 def steps_of(table: str) -> str:
@@ -91,12 +100,19 @@ def duckdb_widen(job: argparse.Namespace) -> None:
         f"""strftime("{n} Timestamp", '%d/%m/%Y %H:%M:%S.%g') AS "{n} Timestamp" """ for n in ("Start", "Complete")
     ]
     filler = [f"""'text ' || hash("Case ID", {n}) % 100000 AS "Field {n}" """ for n in range(FILLER_COLUMNS)]
-    rows = f"SELECT * REPLACE ({', '.join(times)}), {', '.join(filler)} FROM {csv_source(job.inputs[0])}"
+    rows = f"SELECT * REPLACE ({', '.join(times)}), {', '.join(filler)} FROM {source_of(job.inputs[0])}"
     connect(job).sql(f"COPY ({rows}) TO {literal(job.out)} (FORMAT csv, FORCE_QUOTE *)")
+
+
+def duckdb_parquet(job: argparse.Namespace) -> None:
+    """No contest: rewrites a log as Parquet, with DuckDB's defaults."""
+    connect(job).sql(f"COPY (FROM {source_of(job.inputs[0])}) TO {literal(job.out)} (FORMAT parquet)")
 
 
 def polars_events(pl: Any, log: str) -> Any:
     def micros(column: str, layout: str) -> Any:
+        if is_parquet(log):
+            return pl.col(column).to_physical()
         return pl.col(column).str.to_datetime(layout, time_unit="us", cache=False).to_physical()
 
     if has_end_times(log):
@@ -105,10 +121,10 @@ def polars_events(pl: Any, log: str) -> Any:
     else:
         times = [micros("Timestamp", "%Y-%m-%dT%H:%M:%S%.3f%:z").alias("t0")]
     schema = {"Case ID": pl.String, "Activity": pl.Categorical, "Resource": pl.Categorical}
+    rows = pl.scan_parquet(log).cast(schema) if is_parquet(log) else pl.scan_csv(log, schema_overrides=schema)
     # Sorting on a 64-bit hash of the case id is faster than on its text, at a tiny risk of merging two cases.
     return (
-        pl.scan_csv(log, schema_overrides=schema)
-        .select(
+        rows.select(
             pl.col("Case ID").hash().alias("c"), pl.col("Activity").alias("a"), pl.col("Resource").alias("r"), *times
         )
         .collect(engine="streaming")
@@ -147,7 +163,7 @@ def polars_mine(job: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (duckdb_mine, duckdb_diff, duckdb_widen, polars_mine)}
+    jobs = {job.__name__: job for job in (duckdb_mine, duckdb_diff, duckdb_widen, duckdb_parquet, polars_mine)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("inputs", nargs="+")

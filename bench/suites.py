@@ -53,6 +53,18 @@ def small(contest: Contest) -> Rows:
     yield mine_beside_peers(contest, Entrant([contest.program, "mine", log], 5 * contest.options.runs), log)
 
 
+def as_parquet(contest: Contest, log: Path) -> Path:
+    rewrite = contest.peer("duckdb_parquet", log).command
+    return contest.kept(f"{log.stem}.parquet", lambda path: timed([*rewrite, "-o", path]))
+
+
+def parquet(contest: Contest) -> Rows:
+    """`mine` on Parquet files that DuckDB wrote, beside Polars and DuckDB"""
+    for shape, order in (("desk", "time"), ("erp", "random")):
+        log = as_parquet(contest, contest.log(shape, order, contest.options.events))
+        yield {"Workload": f"{shape}/{order}", **mine_beside_peers(contest, contest.casemill("mine", log), log)}
+
+
 def formats(contest: Contest) -> Rows:
     """The same events in other formats. The bulky ones have a third of the events"""
     events = contest.options.events
@@ -224,5 +236,5 @@ def models(contest: Contest) -> Rows:
 
 
 SUITES: dict[str, Callable[[Contest], Rows]] = {
-    suite.__name__: suite for suite in (main, small, formats, memory, tuning, join, strategies, diff, models)
+    suite.__name__: suite for suite in (main, small, parquet, formats, memory, tuning, join, strategies, diff, models)
 }

@@ -23,6 +23,10 @@ status=0
 for name in "${names[@]}"; do
     options=(-seed=1 "-max_total_time=$seconds" "-artifact_prefix=$build/$name-")
     [[ ! -f tests/fuzz/$name.dict ]] || options+=("-dict=tests/fuzz/$name.dict")
+    if [[ -d tests/fuzz/$name ]]; then # seeds; what it finds goes to the first folder
+        mkdir -p "$build/$name-found"
+        options+=("$build/$name-found" "tests/fuzz/$name")
+    fi
     if "$build/tests/fuzz/fuzz_$name" "${options[@]}" &>"$build/$name.log"; then
         echo "$name: $(tail -n 1 "$build/$name.log")"
     else

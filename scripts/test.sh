@@ -11,7 +11,7 @@ source scripts/packages.sh
 install_python_linters() {
     export PATH=$PWD/.tools/bin:$PATH
     command -v ruff >/dev/null && command -v mypy >/dev/null && return
-    rm -rf .tools
+    rm -rf .tools/linters .tools/bin
     if command -v micromamba >/dev/null; then
         micromamba create -q -y -p "$PWD/.tools/linters" -c conda-forge ruff mypy
     else
@@ -21,6 +21,20 @@ install_python_linters() {
     # Only these two go on the PATH: their Python lacks what the tests import.
     mkdir .tools/bin
     ln -s ../linters/bin/{ruff,mypy} .tools/bin
+}
+
+# A second Python, for the tests that need what Debian lacks.
+install_arrow_python() {
+    local folder=$PWD/.tools/arrow arrow_packages=(pytest pyarrow duckdb polars pandas)
+    [[ -f $folder/installed && $(<"$folder/installed") == "${arrow_packages[*]}" ]] && return
+    rm -rf "$folder"
+    if command -v micromamba >/dev/null; then
+        micromamba create -q -y -p "$folder" -c conda-forge python "${arrow_packages[@]/#duckdb/python-duckdb}"
+    else
+        python3 -m venv "$folder"
+        "$folder/bin/pip" install -q "${arrow_packages[@]}"
+    fi
+    echo "${arrow_packages[*]}" >"$folder/installed"
 }
 
 install_page_tools() {
@@ -45,6 +59,7 @@ run_tests() {
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
 install_python_linters
+install_arrow_python
 install_page_tools
 
 status=0

@@ -1,6 +1,8 @@
 # Labels: unit, system, browser, fuzz, lint, acceptance. Run some with `ctest -L LABEL`.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(CASEMILL_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has pytest, h5py and matplotlib")
+set(CASEMILL_ARROW_PYTHON ${PROJECT_SOURCE_DIR}/.tools/arrow/bin/python
+    CACHE FILEPATH "A Python that has pytest, pyarrow, DuckDB, Polars and pandas, for the tests that import pyarrow")
 
 # Keeps Open MPI on this host, and quick to start and to fail.
 set(test_environment
@@ -48,7 +50,12 @@ file(GLOB system_tests CONFIGURE_DEPENDS system/test_*.py)
 foreach(source ${system_tests})
   get_filename_component(name ${source} NAME_WE)
   string(REPLACE "test_" "system_" name ${name})
-  casemill_mpi_test(${name} system ${CASEMILL_PYTHON} -m pytest -q -rs -p no:cacheprovider ${source})
+  file(STRINGS ${source} needs_arrow REGEX "^import pyarrow")
+  set(python ${CASEMILL_PYTHON})
+  if(needs_arrow)
+    set(python ${CASEMILL_ARROW_PYTHON})
+  endif()
+  casemill_mpi_test(${name} system ${python} -m pytest -q -rs -p no:cacheprovider ${source})
 endforeach()
 
 file(GLOB browser_tests CONFIGURE_DEPENDS browser/*.test.mjs)

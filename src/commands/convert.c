@@ -12,8 +12,10 @@
  * gone. */
 #define SHARE_OF_SORT 55
 
-static bool (*const writers[])(cm_export *export, cm_error *err) = {
-    [CM_FORMAT_CSV] = cm_export_csv, [CM_FORMAT_XES] = cm_export_xes, [CM_FORMAT_STORE] = cm_export_store};
+static bool (*const writers[])(cm_export *export, cm_error *err) = {[CM_FORMAT_CSV] = cm_export_csv,
+                                                                    [CM_FORMAT_XES] = cm_export_xes,
+                                                                    [CM_FORMAT_STORE] = cm_export_store,
+                                                                    [CM_FORMAT_PARQUET] = cm_export_parquet};
 
 typedef struct {
     cm_job *job;

@@ -24,10 +24,12 @@ bool cm_export_format(const char *name, cm_input_format *format, cm_error *err)
     else if (!packed && (cm_text_equal_folded(ending, cm_text_of(".h5")) ||
                          cm_text_equal_folded(ending, cm_text_of(".hdf5"))))
         *format = CM_FORMAT_STORE;
+    else if (!packed && cm_text_equal_folded(ending, cm_text_of(".parquet")))
+        *format = CM_FORMAT_PARQUET;
     else
         return cm_fail_usage(
             err,
-            "the name after -o chooses the format, and %s names none; end it in .h5, .csv or .xes, "
+            "the name after -o chooses the format, and %s names none; end it in .parquet, .h5, .csv or .xes, "
             "the last two also with .gz or .zst",
             name);
     return true;

@@ -69,5 +69,6 @@ static inline cm_workspace cm_export_space(const cm_export *export)
 
 /* Each is collective, and writes the file. */
 bool cm_export_csv(cm_export *export, cm_error *err);
+bool cm_export_parquet(cm_export *export, cm_error *err);
 bool cm_export_xes(cm_export *export, cm_error *err);
 bool cm_export_store(cm_export *export, cm_error *err);

@@ -4,6 +4,33 @@
 
 #include "exchange/post.h"
 
+/* Makes the window so long, with the bytes from the offset on. */
+static bool widen_window(cm_blocks *blocks, size_t size, cm_error *err)
+{
+    cm_buffer *window = &blocks->window;
+    const uint64_t own_end = blocks->end - blocks->gained.length, from = blocks->offset + window->length;
+    if (window->length < size && from < own_end &&
+        !cm_buckets_read(blocks->buckets, blocks->bucket, from - blocks->bucket_offset, size - window->length,
+                         window, err))
+        return false;
+    return window->length >= size ||
+           cm_buffer_append(window, blocks->gained.bytes + (blocks->offset + window->length - own_end),
+                            size - window->length, err);
+}
+
+/* What cm_blocks_next gives, without moving on. */
+static cm_text peek(cm_blocks *blocks, size_t size, cm_error *err)
+{
+    cm_buffer *window = &blocks->window;
+    window->length = 0;
+    size = CM_MIN(size, blocks->end - blocks->offset);
+    size_t end = blocks->of_records ? 0 : size;
+    widen_window(blocks, size, err);
+    while (end < size && cm_ok(err) && widen_window(blocks, end + sizeof(uint64_t), err))
+        end += sizeof(uint64_t) + cm_load64(window->bytes + end);
+    return cm_ok(err) && widen_window(blocks, end, err) ? cm_buffer_text(window) : (cm_text){0};
+}
+
 static bool gain(void *context, size_t sender, cm_text bytes, cm_error *err)
 {
     cm_blocks *blocks = context;
@@ -24,7 +51,8 @@ static bool hand_over_head(cm_blocks *blocks, cm_team *team, const uint64_t *siz
                            cm_error *err)
 {
     uint64_t inside = blocks->offset % block_size;
-    size_t head = inside ? CM_MIN(block_size - inside, sizes[team->rank]) : 0;
+    size_t head = inside ? peek(blocks, block_size - inside, err).length : 0;
+    blocks->window.length = 0;
     cm_post post;
     if (cm_post_init(&post, team, block_size, err) && head &&
         cm_buckets_read(blocks->buckets, blocks->bucket, 0, head, &post.outbox, err))
@@ -37,13 +65,11 @@ static bool hand_over_head(cm_blocks *blocks, cm_team *team, const uint64_t *siz
     return cm_team_agree(team, err);
 }
 
-bool cm_blocks_open(cm_blocks *blocks, cm_team *team, const cm_buckets *buckets, uint32_t bucket,
-                    size_t block_size, cm_error *err)
+static bool open_blocks(cm_blocks *blocks, cm_team *team, size_t block_size, cm_error *err)
 {
-    *blocks = (cm_blocks){.buckets = buckets, .bucket = bucket};
     uint64_t *sizes = cm_allocate(team->size, sizeof *sizes, err);
     if (cm_team_agree(team, err)) {
-        uint64_t size = cm_buckets_size(buckets, bucket);
+        uint64_t size = cm_buckets_size(blocks->buckets, blocks->bucket);
         cm_team_gather_all(team, &size, sizeof size, sizes);
         for (size_t rank = 0; rank < team->size; blocks->total += sizes[rank++])
             if (rank == team->rank)
@@ -55,6 +81,20 @@ bool cm_blocks_open(cm_blocks *blocks, cm_team *team, const cm_buckets *buckets,
     return cm_ok(err);
 }
 
+bool cm_blocks_open(cm_blocks *blocks, cm_team *team, const cm_buckets *buckets, uint32_t bucket,
+                    size_t block_size, cm_error *err)
+{
+    *blocks = (cm_blocks){.buckets = buckets, .bucket = bucket};
+    return open_blocks(blocks, team, block_size, err);
+}
+
+bool cm_blocks_open_records(cm_blocks *blocks, cm_team *team, const cm_buckets *buckets, uint32_t bucket,
+                            size_t block_size, cm_error *err)
+{
+    *blocks = (cm_blocks){.buckets = buckets, .bucket = bucket, .of_records = true};
+    return open_blocks(blocks, team, block_size, err);
+}
+
 void cm_blocks_free(cm_blocks *blocks)
 {
     cm_buffer_free(&blocks->gained);
@@ -63,18 +103,7 @@ void cm_blocks_free(cm_blocks *blocks)
 
 cm_text cm_blocks_next(cm_blocks *blocks, size_t size, cm_error *err)
 {
-    cm_buffer *window = &blocks->window;
-    uint64_t own_end = blocks->end - blocks->gained.length;
-    size = CM_MIN(size, blocks->end - blocks->offset);
-    window->length = 0;
-    if (blocks->offset < own_end &&
-        !cm_buckets_read(blocks->buckets, blocks->bucket, blocks->offset - blocks->bucket_offset, size,
-                         window, err))
-        return (cm_text){0};
-    if (window->length < size &&
-        !cm_buffer_append(window, blocks->gained.bytes + (blocks->offset + window->length - own_end),
-                          size - window->length, err))
-        return (cm_text){0};
-    blocks->offset += size;
-    return cm_buffer_text(window);
+    const cm_text next = peek(blocks, size, err);
+    blocks->offset += next.length;
+    return next;
 }

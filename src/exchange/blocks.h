@@ -14,6 +14,7 @@ typedef struct {
     const cm_buckets *buckets;
     uint32_t bucket;
     uint64_t bucket_offset;
+    bool of_records;
     cm_buffer gained, window;
 } cm_blocks;
 
@@ -22,6 +23,11 @@ typedef struct {
 bool cm_blocks_open(cm_blocks *blocks, cm_team *team, const cm_buckets *buckets, uint32_t bucket,
                     size_t block_size, cm_error *err);
 void cm_blocks_free(cm_blocks *blocks);
+
+/* The same for records that each start with the length of their rest, in 64 bits. A record goes with the
+ * block in which it starts, and cm_blocks_next goes on to the end of its last one. */
+bool cm_blocks_open_records(cm_blocks *blocks, cm_team *team, const cm_buckets *buckets, uint32_t bucket,
+                            size_t block_size, cm_error *err);
 
 /* Not collective: this rank's next `size` bytes, or the rest, valid until the next call. None at the end, and
  * on failure. */

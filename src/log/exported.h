@@ -1,6 +1,8 @@
 /* What the writers and the readers of converted logs agree on. docs/convert.md describes the formats. */
 #pragma once
 
+#include <stddef.h>
+
 /* A table starts with these columns, and ends with the order. */
 #define CM_EXPORT_FRONT "case,activity,start,end,resource"
 #define CM_EXPORT_ORDER "casemill:order"
@@ -13,6 +15,11 @@ enum {
     CM_EXPORT_RESOURCE,
     CM_EXPORT_FURTHER
 };
+
+static inline const char *cm_export_front_name(size_t column)
+{
+    return (const char *const[]){"case", "activity", "start", "end", "resource"}[column];
+}
 
 /* In XES, events that take time have their start under this key and their end under the standard one. */
 #define CM_EXPORT_XES_START "start_timestamp"

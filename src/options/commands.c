@@ -6,7 +6,7 @@ const cm_command_entry cm_commands[CM_COMMAND_COUNT] = {
                  "Mine a log into tables, models and a report",
                  "Orders the events of each case, and counts activities, steps with their waiting times, "
                  "handovers and variants. Writes tables, graphs and report.html into DIR. A LOG is CSV or "
-                 "XES (also .gz or .zst), a casemill .h5 store, or a folder of these.",
+                 "XES (also .gz or .zst), Parquet, a casemill .h5 store, or a folder of these.",
                  {{"A log with usual headers", "casemill mine orders.csv -o results"},
                   {"On two cores, naming the columns",
                    "mpirun -np 2 casemill mine orders.csv --case 'Case ID' --resource Region -o by-region"},
@@ -20,14 +20,15 @@ const cm_command_entry cm_commands[CM_COMMAND_COUNT] = {
                     "guess, the estimated events and memory, and the mine command to run.",
                     {{"Before a long run", "casemill inspect orders.csv"},
                      {"For a script", "casemill inspect orders.csv --json"}}},
-    [CM_CONVERT] = {"convert",
-                    "LOG... -o FILE",
-                    "Write a log, joined and filtered, in another format",
-                    "The name of FILE chooses the format: .h5, .csv or .xes, the last two also with .gz or "
-                    ".zst. The result mines with no reading options.",
-                    {{"Parse once, mine many times", "casemill convert orders.csv -o orders.h5"},
-                     {"One region, for another tool",
-                      "casemill convert orders.csv --case-where Region=South -o south.xes.gz"}}},
+    [CM_CONVERT] =
+        {"convert",
+         "LOG... -o FILE",
+         "Write a log, joined and filtered, in another format",
+         "The name of FILE chooses the format: .parquet, .h5, .csv or .xes, the last two also with .gz or "
+         ".zst. The result mines with no reading options.",
+         {{"Parse once, mine many times", "casemill convert orders.csv -o orders.h5"},
+          {"One region, for another tool",
+           "casemill convert orders.csv --case-where Region=South -o south.xes.gz"}}},
     [CM_CHECK] = {"check",
                   "LOG... --model FILE -o DIR",
                   "Check a log against a process model",

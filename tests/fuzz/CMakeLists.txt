@@ -1,4 +1,5 @@
-# Each fuzz_NAME.c is a libFuzzer program, and a NAME.dict has words for it. scripts/fuzz.sh builds and runs them.
+# Each fuzz_NAME.c is a libFuzzer program. A NAME.dict has words for it, and a folder NAME seeds.
+# scripts/fuzz.sh builds and runs them.
 add_library(fuzz_support STATIC ../unit/reading.c)
 target_include_directories(fuzz_support PUBLIC ../unit)
 target_link_libraries(fuzz_support PUBLIC casemill_engine)

@@ -6,7 +6,7 @@ import logs
 import reference as ref
 from results import contents
 
-FORMATS = ("csv", "xes", "h5")
+FORMATS = ("csv", "xes", "h5", "parquet")
 HARD_NAMES = [
     *logs.ODD_NAMES,
     "=1+1",

@@ -43,7 +43,7 @@ def test_hard_names_and_ties_survive_a_chain_of_all_formats(casemill):
         convert(casemill, log, "--order", "Step", "--sort", "case"),
     )
     converted = convert(casemill, log, "--order", "Step", to="csv.gz", ranks=2)
-    for ending in ("xes.zst", "h5", "csv"):
+    for ending in ("xes.zst", "parquet", "h5", "csv"):
         assert tables(casemill.mine(converted)) == original, converted
         converted = convert(casemill, converted, "--sort", "case", to=ending)
     assert converted.read_bytes() == first.read_bytes()
@@ -80,7 +80,8 @@ def test_sorting_gives_one_order_over_the_ranks(casemill):
 
 
 @pytest.mark.parametrize(
-    ("ending", "ranks", "sort"), [("csv.zst", 7, "input"), ("xes.gz", 3, "time"), ("h5", 2, "case")]
+    ("ending", "ranks", "sort"),
+    [("csv.zst", 7, "input"), ("xes.gz", 3, "time"), ("h5", 2, "case"), ("parquet", 7, "time")],
 )
 def test_ranks_and_a_small_budget_change_nothing(casemill, ending, ranks, sort):
     draw = random.Random(4)
@@ -216,12 +217,12 @@ def test_control_characters_survive_or_are_refused(casemill):
         "case,activity,timestamp\n" + "1,a,2024-01-20\n" * 400 + "2,bell\x07\x00,2024-01-19\n2,\uffff,2024-01-19\n"
     )
     original = tables(casemill.mine(log))
-    for ending in ("csv", "h5"):
+    for ending in ("csv", "h5", "parquet"):
         assert tables(casemill.mine(convert(casemill, log, "--sort", "time", to=ending))) == original
     casemill.refuses(log, command="convert", name="log.xes", ranks=2, saying=["control character", "bell", 'case "2"'])
 
 
-@pytest.mark.parametrize("name", ["log.parquet", "log", "log.h5.gz"])
+@pytest.mark.parametrize("name", ["log.xlsx", "log", "log.h5.gz", "log.parquet.gz"])
 def test_a_name_without_a_format_is_wrong_usage(casemill, name):
     casemill.refuses(ORDERS, command="convert", name=name, status=2, saying=[".h5, .csv or .xes"])
 

@@ -14,7 +14,17 @@
 
 #define MOST_NOTICES 8
 
-static json_t *describe(const cm_layout *layout)
+/* Those that `convert` would keep, if a cell could hold them. */
+static void note_lists(json_t *reading, const cm_source *source)
+{
+    json_t *names = json_array();
+    for (size_t column = 0; column < source->header.count; column++)
+        if (cm_source_holds_lists(source, column))
+            json_array_append_new(names, cm_json_text(cm_header_name(&source->header, column)));
+    json_object_set_new(reading, "lists", names);
+}
+
+static json_t *describe(const cm_layout *layout, const cm_options *options)
 {
     json_t *reading = json_pack("{ss}", "format", layout->source->dialect);
     for (cm_role role = 0; role < CM_ROLE_COUNT; role++) {
@@ -27,13 +37,16 @@ static json_t *describe(const cm_layout *layout)
     }
     if (layout->traced)
         json_object_set_new(reading, "case-per-trace", json_true());
+    if (options->command == CM_CONVERT && !options->keep.count)
+        note_lists(reading, layout->source);
     return reading;
 }
 
 /* Lists a reading with the first file that has it. */
-static void list_reading(const cm_layout *layout, cm_dictionary *seen, cm_buffer *list, cm_error *err)
+static void list_reading(const cm_layout *layout, const cm_options *options, cm_dictionary *seen,
+                         cm_buffer *list, cm_error *err)
 {
-    json_t *reading = describe(layout);
+    json_t *reading = describe(layout, options);
     char *text = json_dumps(reading, JSON_COMPACT);
     size_t known = seen->count;
     if (!text)
@@ -57,7 +70,7 @@ static void list_own_share(const cm_team *team, const cm_files *files, const cm_
         cm_layout layout;
         if (source && source->header.count && cm_layout_find(source, options, &layout, err) &&
             (options->command != CM_CONVERT || cm_further_note(further, &layout, options, err)))
-            list_reading(&layout, &seen, list, err);
+            list_reading(&layout, options, &seen, list, err);
         cm_source_close(source);
     }
     cm_dictionary_free(&seen);
@@ -78,6 +91,17 @@ static void tell_reading(const cm_observer *observer, const char *path, const js
     if (cm_ok(err))
         cm_notify(observer, "%s: %s; %s", path, cm_json_string_at(reading, "format"), roles.bytes);
     cm_buffer_free(&roles);
+}
+
+static void tell_lists(const cm_observer *observer, const char *path, const json_t *names, cm_error *err)
+{
+    cm_buffer list = {0};
+    for (size_t i = 0; i < json_array_size(names); i++)
+        cm_buffer_print(&list, err, i ? ", %s" : "%s",
+                        cm_show(cm_json_as_text(json_array_get(names, i))).text);
+    if (list.length && cm_ok(err))
+        cm_notify(observer, "%s: columns of lists or maps are left out: %s", path, list.bytes);
+    cm_buffer_free(&list);
 }
 
 static bool add_reading(cm_survey *survey, json_t *reading, const char *path, const char *first_path,
@@ -108,8 +132,10 @@ static void add_readings(cm_survey *survey, const cm_files *files, const cm_buff
             continue;
         first_path = first_path ? first_path : path;
         json_t *reading = json_loadb(text.bytes, text.length, JSON_ALLOW_NUL, NULL);
-        if (add_reading(survey, reading, path, first_path, err) && known < MOST_NOTICES)
+        if (add_reading(survey, reading, path, first_path, err) && known < MOST_NOTICES) {
             tell_reading(observer, path, reading, err);
+            tell_lists(observer, path, json_object_get(reading, "lists"), err);
+        }
     }
     if (seen.count > MOST_NOTICES)
         cm_notify(observer, "the files are read in %zu ways, which the settings in the results list",
@@ -119,7 +145,7 @@ static void add_readings(cm_survey *survey, const cm_files *files, const cm_buff
 
 static cm_text without_endings(const char *path)
 {
-    static const char *const endings[] = {".gz", ".zst", ".csv", ".xes", ".h5"};
+    static const char *const endings[] = {".gz", ".zst", ".csv", ".xes", ".h5", ".parquet"};
     cm_text stem = cm_text_of(path);
     for (size_t i = 0; i < CM_COUNT_OF(endings); i++) {
         size_t length = strlen(endings[i]);

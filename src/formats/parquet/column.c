@@ -233,6 +233,8 @@ bool cm_parquet_column_read(cm_parquet_column *c, size_t count, cm_text *cells, 
     uint32_t filled[CM_BATCH_ROWS];
     const size_t values = read_levels(c, count, filled);
     c->row += count;
+    /* NaN is as good as null. */
+    c->has_nulls = values < count || field_of(c)->kind == CM_HOLDS_FLOAT;
     c->placed = levels_are_sound(c) && (c->coded ? read_coded(c, count, values, filled, cells, forms)
                                                  : read_values(c, count, values, filled, cells, forms, err));
     return c->placed || cm_parquet_fail_damaged(c->place, UNREADABLE_VALUES, err);

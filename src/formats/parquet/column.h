@@ -26,6 +26,7 @@ typedef struct {
     bool as_text, as_times; /* what the page and the dictionary were prepared for */
     bool ascii;             /* if set, no cell of this page has a byte above 127 */
     size_t longest;         /* no cell of the last batch is longer */
+    bool has_nulls;         /* in the last batch */
 } cm_parquet_column;
 
 /* Moves to a row of the file, and loads its page. The cells read before are no longer valid. */

@@ -1,6 +1,7 @@
 #include "formats/parquet/file.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -9,20 +10,29 @@
 
 #define TAIL_SIZE (4 + CM_PARQUET_MAGIC_SIZE) /* the footer's length, and the magic once more */
 #define MOST_HELD (4 * CM_GIB)                /* without --memory */
-#define MOST_ROWS (UINT64_C(1) << 38)         /* so that each has 64 offsets of its own (see cm_position) */
+#define ALWAYS_HELD (16 * CM_MIB)             /* within what a rank may take beside its budget */
+#define SHARE_OF_BUDGET 8
+#define MOST_ROWS (UINT64_C(1) << 38) /* so that each has 64 offsets of its own (see cm_position) */
+
+bool cm_parquet_fail_memory(const cm_parquet_file *file, const char *what, uint64_t needed, cm_error *err)
+{
+    return cm_fail(err,
+                   "%s needs about %s for %s, which is more than this budget leaves; give --memory %" PRIu64
+                   "M, or write the file with smaller pages or fewer columns",
+                   file->path, cm_show_size(needed).text, what,
+                   (needed + needed / 4 - ALWAYS_HELD) * SHARE_OF_BUDGET / CM_MIB + 1);
+}
 
 bool cm_parquet_reserve(cm_parquet_file *file, cm_buffer *buffer, uint64_t extra, cm_error *err)
 {
     const size_t before = buffer->capacity;
     if (before - buffer->length > extra)
         return true;
-    uint64_t most = file->options->memory ? file->options->memory : MOST_HELD;
-    uint64_t needed = file->held - before + buffer->length + extra;
-    if (needed > most)
-        return cm_fail(err,
-                       "%s: its footer or the pages of its columns in use take %s or more, which is over the "
-                       "limit of %s; raise --memory, or write the file with smaller pages",
-                       file->path, cm_show_size(needed).text, cm_show_size(most).text);
+    const uint64_t budget = file->options->memory, needed = file->held - before + buffer->length + extra;
+    if (needed > (budget ? ALWAYS_HELD + budget / SHARE_OF_BUDGET : MOST_HELD)) {
+        file->refused = needed;
+        return cm_parquet_fail_memory(file, "its footer", needed, err);
+    }
     /* Pages of a column differ a little, and doubling would waste much of the budget. */
     size_t capacity = buffer->length + extra + (buffer->length + extra) / 8 + 1;
     char *bytes = realloc(buffer->bytes, capacity + CM_PADDING);
@@ -166,8 +176,12 @@ static bool read_footer(cm_parquet_file *file, uint64_t size, cm_error *err)
                        "with a footer; copy or export it again",
                        file->path);
     file->pages_end = size - TAIL_SIZE - length;
-    return cm_parquet_file_read(file, file->pages_end, length, &file->packed, err) &&
-           parse_footer(file, cm_buffer_text(&file->packed), err);
+    cm_buffer footer = {0};
+    bool read = cm_parquet_file_read(file, file->pages_end, length, &footer, err) &&
+                parse_footer(file, cm_buffer_text(&footer), err);
+    cm_buffer_free(&footer);
+    file->held = file->group_count * file->schema.leaf_count * sizeof *file->chunks;
+    return read;
 }
 
 bool cm_parquet_file_open(cm_parquet_file *file, const cm_input *input, const cm_options *options,

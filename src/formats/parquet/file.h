@@ -30,8 +30,9 @@ typedef struct {
 
     cm_buffer packed; /* a page as it is on disk */
     cm_codecs codecs;
-    cm_zone *zone; /* of --timezone, once a column needs it */
-    uint64_t held; /* bytes in the buffers that grow through cm_parquet_reserve */
+    cm_zone *zone;    /* of --timezone, once a column needs it */
+    uint64_t held;    /* bytes in `chunks`, and in the buffers that grow through cm_parquet_reserve */
+    uint64_t refused; /* what that would have come to, if it was too much */
 } cm_parquet_file;
 
 /* Reads the footer. Borrows the path and the options. Close it also after a failure. */
@@ -43,8 +44,11 @@ void cm_parquet_file_close(cm_parquet_file *file);
 bool cm_parquet_file_read(cm_parquet_file *file, uint64_t offset, size_t size, cm_buffer *into,
                           cm_error *err);
 
-/* As cm_buffer_reserve, for sizes that the file dictates: all of them together must fit the memory budget. */
+/* As cm_buffer_reserve, for sizes that the file dictates: together they must fit a share of the budget. */
 bool cm_parquet_reserve(cm_parquet_file *file, cm_buffer *buffer, uint64_t extra, cm_error *err);
+
+/* Fails, naming a budget whose share holds so many bytes. */
+bool cm_parquet_fail_memory(const cm_parquet_file *file, const char *what, uint64_t needed, cm_error *err);
 
 static inline uint64_t cm_parquet_rows(const cm_parquet_file *file)
 {

@@ -7,6 +7,9 @@
 /* A header does not tell its length. Only statistics of long values make it longer than the first try. */
 #define USUAL_HEADER 256
 #define LONGEST_HEADER (16 * CM_MIB)
+/* What values that are no strings take, once they are cells. */
+#define SPELLED_ENTRY 48
+#define SPELLED_BATCH (32 * CM_KIB)
 
 bool cm_parquet_fail_damaged(cm_parquet_place place, const char *how, cm_error *err)
 {
@@ -118,4 +121,21 @@ bool cm_parquet_page_load(cm_parquet_place place, const cm_parquet_page *page, c
     return cm_codec_unpack(&file->codecs, codec, cm_text_after(cm_buffer_text(packed), levels),
                            into->bytes + levels, page->decoded_size - levels) ||
            cm_parquet_fail_damaged(place, "a page cannot be decompressed", err);
+}
+
+uint64_t cm_parquet_chunk_memory(cm_parquet_place place, uint64_t *packed)
+{
+    uint64_t dictionary = 0, largest = 0;
+    cm_parquet_page page;
+    for (uint64_t offset = cm_parquet_chunk_of(place.file, place.group, place.column)->begin;
+         cm_parquet_page_find(place, offset, &page, &(cm_error){0}); offset = page.body + page.size) {
+        const bool is_text = place.file->schema.fields[place.column].kind == CM_HOLDS_STRING;
+        if (page.type == CM_PAGE_DICTIONARY)
+            dictionary =
+                page.decoded_size + (uint64_t)page.values * (is_text ? sizeof(cm_text) : SPELLED_ENTRY);
+        else
+            largest = CM_MAX(largest, page.decoded_size);
+        *packed = CM_MAX(*packed, page.size);
+    }
+    return dictionary + largest + SPELLED_BATCH;
 }

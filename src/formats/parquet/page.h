@@ -30,3 +30,7 @@ bool cm_parquet_page_find(cm_parquet_place place, uint64_t offset, cm_parquet_pa
 /* Replaces the buffer's content by the page's decoded bytes. */
 bool cm_parquet_page_load(cm_parquet_place place, const cm_parquet_page *page, cm_buffer *into,
                           cm_error *err);
+
+/* About the memory that reading a chunk takes, as the headers of its pages tell. Raises *packed to the size
+ * of its largest page on disk. */
+uint64_t cm_parquet_chunk_memory(cm_parquet_place place, uint64_t *packed);

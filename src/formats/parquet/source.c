@@ -33,6 +33,13 @@ static uint64_t cut_at(const reader *r, const cm_slice *slice, uint64_t offset)
     return CM_MIN(before, after) > slice->slack / r->row_size ? row : borders[after < before];
 }
 
+static cm_parquet_column *column_at(reader *r, size_t index, cm_error *err)
+{
+    if (!r->columns[index] && (r->columns[index] = cm_allocate(1, sizeof **r->columns, err)))
+        r->columns[index]->place = (cm_parquet_place){.file = &r->file, .column = index};
+    return r->columns[index];
+}
+
 static bool prepare_columns(reader *r, const cm_rows *rows, size_t used, cm_error *err)
 {
     for (const uint32_t *column = rows->used; column < rows->used + used; column++) {
@@ -42,10 +49,8 @@ static bool prepare_columns(reader *r, const cm_rows *rows, size_t used, cm_erro
                 "%s: column %s holds lists or maps, but a cell can have only one value; export the "
                 "value that you need as a column of its own",
                 r->file.path, cm_show(cm_header_name(&r->source.header, *column)).text);
-        if (!r->columns[*column] && !(r->columns[*column] = cm_allocate(1, sizeof **r->columns, err)))
+        if (!column_at(r, *column, err))
             return false;
-        r->columns[*column]->place.file = &r->file;
-        r->columns[*column]->place.column = *column;
     }
     return true;
 }
@@ -95,28 +100,77 @@ static size_t rows_within(const cm_rows *rows, size_t used, uint64_t most_bytes)
     return rows->count;
 }
 
-static bool read_slice(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row_sink sink, cm_error *err)
+/* Marks the rows that have a value in a column that is not in use. */
+static bool find_values(reader *r, size_t index, uint64_t first, size_t count, bool *filled, cm_error *err)
 {
-    reader *r = (reader *)source;
-    const uint64_t begin = slice->guess ? cut_at(r, slice, slice->begin) : row_at_or_after(r, slice->begin);
-    const uint64_t cut = cut_at(r, slice, slice->limit), end = CM_MAX(begin, cut);
-    slice->begin = begin * r->row_size;
-    slice->end = end * r->row_size;
-    slice->lines = end - begin;
-    slice->at_end = end == cm_parquet_rows(&r->file);
-    const size_t used = cm_rows_used_below(rows, source->header.count);
+    cm_parquet_column *column = column_at(r, index, err);
+    cm_column_forms forms = {.needs_text = true};
+    cm_text cells[CM_BATCH_ROWS];
+    for (size_t done = 0, step; done < count; done += step) {
+        if (!column || !cm_parquet_column_seek(column, first + done, &forms, err))
+            return false;
+        step = CM_MIN(count - done, column->page_end - first - done);
+        if (!cm_parquet_column_read(column, step, cells, &forms, err))
+            return false;
+        for (size_t row = 0; row < step; row++)
+            filled[done + row] |= cells[row].length > 0;
+    }
+    return true;
+}
+
+/* A row of nulls is passed over, as a blank one is in CSV. Only for those are other columns read. */
+static bool drop_blank_rows(reader *r, uint64_t first, cm_rows *rows, size_t used, cm_error *err)
+{
+    for (size_t i = 0; i < used; i++)
+        if (!r->columns[rows->used[i]]->has_nulls)
+            return true;
+    bool filled[CM_BATCH_ROWS] = {0};
+    for (const uint32_t *index = rows->used; index < rows->used + used; index++)
+        for (size_t row = 0; row < rows->count; row++)
+            filled[row] |= rows->columns[*index][row].length ||
+                           (rows->forms[*index].times && rows->forms[*index].times[row] != CM_NO_TIME);
+    for (size_t index = 0; index < r->source.header.count && memchr(filled, false, rows->count); index++)
+        if (!rows->columns[index] && !r->holds_lists[index] &&
+            !find_values(r, index, first, rows->count, filled, err))
+            return false;
+    cm_rows_keep(rows, filled);
+    return true;
+}
+
+/* The first column that passes the limit does not show how much all of them need. */
+static bool explain_memory(reader *r, uint64_t row, const cm_rows *rows, size_t used, cm_error *err)
+{
+    const uint64_t refused = r->file.refused;
+    if (!refused)
+        return false;
+    uint64_t needed = r->file.group_count * r->file.schema.leaf_count * sizeof *r->file.chunks, packed = 0;
+    r->file.held = 0; /* so that the headers can be read */
+    for (size_t i = 0; i < used; i++)
+        needed += cm_parquet_chunk_memory(
+            (cm_parquet_place){&r->file, cm_parquet_group_of(&r->file, row), rows->used[i]}, &packed);
+    cm_error_clear(err);
+    return cm_parquet_fail_memory(&r->file, "the pages of its columns in use",
+                                  CM_MAX(refused, needed + packed), err);
+}
+
+static bool read_rows(reader *r, uint64_t begin, uint64_t end, cm_slice *slice, cm_rows *rows,
+                      cm_row_sink sink, cm_error *err)
+{
+    const size_t used = cm_rows_used_below(rows, r->source.header.count);
     const uint64_t max_record = r->file.options->max_record;
     if (!prepare_columns(r, rows, used, err))
         return false;
     for (uint64_t first = begin, count; first < end; first += count) {
         size_t longest;
         if (!fill_batch(r, first, end, rows, used, &longest, err))
-            return false;
+            return explain_memory(r, first, rows, used, err);
         count = rows->count;
         const size_t fitting = rows->count =
             longest > max_record ? rows_within(rows, used, max_record) : count;
         number_rows(rows, first, first - begin, r->row_size);
-        if (fitting && !sink.take(sink.context, rows, err))
+        if (!drop_blank_rows(r, first, rows, used, err))
+            return explain_memory(r, first, rows, used, err);
+        if (rows->count && !sink.take(sink.context, rows, err))
             return false;
         if (fitting < count) {
             slice->failed_at_line = true;
@@ -126,6 +180,18 @@ static bool read_slice(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row
         }
     }
     return true;
+}
+
+static bool read_slice(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row_sink sink, cm_error *err)
+{
+    reader *r = (reader *)source;
+    const uint64_t begin = slice->guess ? cut_at(r, slice, slice->begin) : row_at_or_after(r, slice->begin);
+    const uint64_t cut = cut_at(r, slice, slice->limit), end = CM_MAX(begin, cut);
+    slice->begin = begin * r->row_size;
+    slice->end = end * r->row_size;
+    slice->lines = end - begin;
+    slice->at_end = end == cm_parquet_rows(&r->file);
+    return read_rows(r, begin, end, slice, rows, sink, err);
 }
 
 static void close_source(cm_source *source)
