@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/number.h"
 #include "report/nodes.h"
+#include "report/strongest.h"
 
 #define STEPS_OF_A_KIND 1000
 #define DISTANCE(a, b) (CM_MAX(a, b) - CM_MIN(a, b))
@@ -30,6 +31,21 @@ static uint64_t change_of_waiting(const void *step)
     return (uint64_t)CM_MIN(DISTANCE(at_old_pace, new->wait.total) / 1000, UINT64_MAX);
 }
 
+/* Steps that are as frequent as before stand out here, if there are more cases or fewer. */
+static void flag_changes_per_case(const cm_changes *changes, bool *steps)
+{
+    cm_weighted items[STEPS_OF_A_KIND];
+    cm_strongest most = {.items = items, .limit = STEPS_OF_A_KIND};
+    uint64_t old_cases = changes->logs[CM_OLD].totals->cases, new_cases = changes->logs[CM_NEW].totals->cases;
+    for (size_t i = 0; old_cases && i < changes->step_count; i++) {
+        cm_sum expected = (cm_sum)cm_step_count(&changes->steps[i], CM_OLD) * new_cases / old_cases;
+        cm_sum found = cm_step_count(&changes->steps[i], CM_NEW);
+        cm_strongest_offer(&most, (uint64_t)DISTANCE(expected, found), i);
+    }
+    for (size_t i = 0; i < most.count; i++)
+        steps[items[i].key] = true;
+}
+
 static bool choose_steps(const cm_changes *changes, bool *steps, bool *activities, cm_error *err)
 {
     cm_weigh *const kinds[] = {frequency, change_of_count, change_of_waiting};
@@ -37,6 +53,7 @@ static bool choose_steps(const cm_changes *changes, bool *steps, bool *activitie
         if (!cm_flag_strongest(steps, changes->steps, changes->step_count, sizeof *changes->steps, kinds[i],
                                STEPS_OF_A_KIND, err))
             return false;
+    flag_changes_per_case(changes, steps);
     memset(activities, true, changes->activities.count <= STEPS_OF_A_KIND ? changes->activities.count : 0);
     for (size_t i = 0; i < changes->step_count; i++)
         if (steps[i])
@@ -120,6 +137,7 @@ json_t *cm_change_section(const cm_changes *changes, cm_error *err)
             {"cases", counts_json(old->cases, new->cases)},
             {"timed", json_boolean(old->timed && new->timed)},
             {"activities", activities_json(changes, activities)},
+            {"activityCount", cm_json_count(changes->activities.count)},
             {"steps", steps_json(changes, steps)},
             {"stepCount", cm_json_count(changes->step_count)},
         };

@@ -5,8 +5,11 @@
 #include "analyses/findings.h"
 #include "report/json.h"
 
-/* The figures of the whole log, how it was read, and the settings. */
+/* The figures of the whole log, and how it was read. */
 void cm_page_overview(cm_page_json *json, const cm_findings *findings);
+
+/* The settings, and what each means. */
+void cm_page_settings(cm_page_json *json, const cm_findings *findings);
 
 /* Activities, steps and variants. */
 void cm_page_process(cm_page_json *json, const cm_totals *totals);

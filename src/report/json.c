@@ -1,5 +1,8 @@
 #include "report/json.h"
 
+#include <stdio.h>
+
+#include "base/dictionary.h"
 #include "base/json.h"
 #include "base/number.h"
 
@@ -75,8 +78,10 @@ static int put_inert(const char *bytes, size_t length, void *context)
 
 void cm_page_value(cm_page_json *json, json_t *value)
 {
+    /* Without a precision, the digits of a real depend on the version of jansson. */
+    size_t flags = JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
     begin_value(json);
-    if (json_dump_callback(value, put_inert, json, JSON_COMPACT | JSON_ENCODE_ANY) != 0)
+    if (json_dump_callback(value, put_inert, json, flags) != 0)
         cm_error_set(json->err, CM_FAILED, "cannot encode the report's data");
     json_decref(value);
 }
@@ -99,10 +104,13 @@ static size_t fitting_length(cm_text name, size_t *written)
 json_t *cm_page_name_value(cm_text name)
 {
     size_t written, length = fitting_length(name, &written);
-    if (!cm_text_is_utf8(name))
-        return cm_json_text((cm_text){name.bytes, length});
-    return length < name.length ? json_pack("s%+", name.bytes, length, "…")
-                                : json_stringn_nocheck(name.bytes, length);
+    if (length == name.length)
+        return cm_text_is_utf8(name) ? json_stringn_nocheck(name.bytes, length) : cm_json_text(name);
+    char cut[NAME_BYTES + 32];
+    length = CM_MIN(length, NAME_BYTES + 4); /* a broken character may go on for ever */
+    memcpy(cut, name.bytes, length);
+    length += (size_t)snprintf(cut + length, sizeof cut - length, "… #%08x", (unsigned)cm_hash(name));
+    return cm_json_text((cm_text){cut, length});
 }
 
 void cm_page_name(cm_page_json *json, cm_text name)

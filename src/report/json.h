@@ -20,7 +20,8 @@ void cm_page_key(cm_page_json *json, const char *key);
 void cm_page_count(cm_page_json *json, uint64_t count);
 void cm_page_seconds(cm_page_json *json, cm_sum microseconds);
 
-/* A user's text, cut with an ellipsis where it would take more than 300 bytes of the page. */
+/* A user's text, cut where it would take more than 300 bytes of the page. Its hash then keeps it apart from
+ * others. */
 void cm_page_name(cm_page_json *json, cm_text name);
 json_t *cm_page_name_value(cm_text name);
 

@@ -1,6 +1,7 @@
 #include "report/model_sections.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/json.h"
 #include "report/json.h"
@@ -10,6 +11,7 @@
 #define DEVIATING_ACTIVITIES 500
 #define DEVIATING_VARIANTS 40
 #define MOVES_OF_A_VARIANT 100
+#define INSERTIONS 500
 
 static bool is_drawn(const cm_diagram *diagram)
 {
@@ -60,6 +62,56 @@ static json_t *uses_json(const cm_conformance *result, const cm_diagram *diagram
         cm_json_append(&uses, counts_json(NULL, use.matched, use.skipped, use.inserted_after));
     }
     return uses;
+}
+
+/* The element of each transition that is a task, or NULL. Release it with free(). */
+static uint32_t *elements_of_transitions(const cm_net *net, const cm_diagram *diagram, cm_error *err)
+{
+    uint32_t *elements = cm_allocate(net->transition_count, sizeof *elements, err);
+    for (uint32_t e = 0; elements && e < diagram->element_count; e++)
+        if (diagram->elements[e].kind == CM_ELEMENT_TASK)
+            elements[diagram->elements[e].origin] = e;
+    return elements;
+}
+
+/* Appends a cm_weighted for each inserted move. Its key has the element that came before in the upper half,
+ * and the log's activity in the lower. */
+static void list_insertions(const cm_conformance *result, const cm_diagram *diagram, cm_buffer *moves,
+                            cm_error *err)
+{
+    uint32_t *element_of = elements_of_transitions(result->net, diagram, err);
+    for (size_t v = 0; v < result->log->variant_count && cm_ok(err); v++) {
+        uint64_t after = CM_DIAGRAM_START;
+        for (cm_aligned_step step = {0}; cm_next_aligned_step(result, v, &step);) {
+            cm_weighted move = {result->log->variants[v].cases, after << 32 | step.event};
+            if (step.kind == CM_MOVE_INSERTED)
+                (void)cm_buffer_append(moves, &move, sizeof move, err);
+            else
+                after = element_of[step.transition];
+        }
+    }
+    free(element_of);
+}
+
+/* The most frequent pairs of an inserted activity and the element after which it comes. */
+static json_t *insertions_json(const cm_conformance *result, const cm_diagram *diagram)
+{
+    cm_error err = {0};
+    cm_buffer moves = {0};
+    if (is_drawn(diagram))
+        list_insertions(result, diagram, &moves, &err);
+    cm_weighted items[INSERTIONS];
+    cm_strongest most = {.items = items, .limit = INSERTIONS};
+    cm_strongest_offer_sums(&most, (cm_weighted *)moves.bytes, moves.length / sizeof(cm_weighted));
+    cm_buffer_free(&moves);
+    cm_strongest_sort_by_key(&most);
+
+    json_t *rows = cm_ok(&err) ? json_array() : NULL;
+    for (size_t i = 0; i < most.count; i++)
+        cm_json_append(&rows, json_pack("{so so so}", "after", cm_json_count(items[i].key >> 32), "name",
+                                        cm_page_name_value(result->log->activities[(uint32_t)items[i].key]),
+                                        "count", cm_json_count(items[i].weight)));
+    return rows;
 }
 
 static json_t *activities_json(const cm_conformance *result)
@@ -121,6 +173,7 @@ json_t *cm_conformance_section(const cm_conformance *result, const cm_diagram *d
         {"precision", cm_json_fraction(cm_precision(result))},
         {"diagram", cm_diagram_section(diagram)},
         {"uses", uses_json(result, diagram)},
+        {"insertions", insertions_json(result, diagram)},
         {"activities", activities_json(result)},
         {"variants", variants_json(result)},
     };

@@ -120,20 +120,6 @@ static void write_files(cm_page_json *json, const cm_words *files)
     cm_page_close_table(json, files->count - count);
 }
 
-static void write_settings(cm_page_json *json, const cm_findings *findings)
-{
-    const cm_options *options = findings->options;
-    cm_page_key(json, "version");
-    cm_page_value(json, json_string(CM_VERSION));
-    cm_page_key(json, "settings");
-    cm_page_value(json, findings->settings ? json_incref(findings->settings) : json_object());
-    write_count(json, "minCount", options->min_count);
-    cm_page_key(json, "minDependency");
-    cm_page_value(json, json_real(options->min_dependency));
-    cm_page_key(json, "minHandover");
-    cm_page_value(json, options->min_handover < 0 ? json_null() : json_real(options->min_handover));
-}
-
 void cm_page_overview(cm_page_json *json, const cm_findings *findings)
 {
     const cm_totals *totals = findings->totals;
@@ -150,5 +136,4 @@ void cm_page_overview(cm_page_json *json, const cm_findings *findings)
     write_selection(json, findings);
     write_joins(json, findings);
     write_files(json, findings->files);
-    write_settings(json, findings);
 }

@@ -7,6 +7,7 @@
 #define ACTIVITIES 1000
 #define FREQUENT_STEPS 20000
 #define SLOW_STEPS 500
+#define SLOW_RARE_STEPS 50
 #define VARIANTS 200
 #define VARIANT_LENGTH 300
 
@@ -21,8 +22,19 @@ static uint64_t wait_of(const void *step)
     return (uint64_t)CM_MIN(milliseconds, UINT64_MAX);
 }
 
-/* The most frequent steps and the slowest. The slowest bring their activities along, so that the ranking of
- * bottlenecks is that of the whole log. */
+static uint64_t mean_wait_of(const void *item)
+{
+    const cm_step *step = item;
+    return (uint64_t)(step->wait.total / step->count);
+}
+
+static uint64_t median_wait_of(const void *step)
+{
+    return (uint64_t)((const cm_step *)step)->wait.median;
+}
+
+/* The most frequent steps and the slowest by each measure of the map. The slowest bring their activities
+ * along, so that the ranking of bottlenecks is that of the whole log. */
 static bool choose_steps(const cm_totals *totals, bool *steps, bool *activities, cm_error *err)
 {
     size_t count = totals->step_count;
@@ -30,7 +42,11 @@ static bool choose_steps(const cm_totals *totals, bool *steps, bool *activities,
         memset(steps, true, count);
         return true;
     }
-    if (!cm_flag_strongest(steps, totals->steps, count, sizeof(cm_step), wait_of, SLOW_STEPS, err))
+    if (!cm_flag_strongest(steps, totals->steps, count, sizeof(cm_step), wait_of, SLOW_STEPS, err) ||
+        !cm_flag_strongest(steps, totals->steps, count, sizeof(cm_step), mean_wait_of, SLOW_RARE_STEPS,
+                           err) ||
+        !cm_flag_strongest(steps, totals->steps, count, sizeof(cm_step), median_wait_of, SLOW_RARE_STEPS,
+                           err))
         return false;
     for (size_t i = 0; i < count; i++)
         if (steps[i])

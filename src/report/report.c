@@ -33,6 +33,7 @@ bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *
     cm_page_json json = {.page = page, .err = err};
     cm_page_open(&json, '{');
     cm_page_overview(&json, findings);
+    cm_page_settings(&json, findings);
     cm_page_process(&json, findings->totals);
     cm_page_people(&json, findings->totals);
     cm_page_key(&json, "sections");

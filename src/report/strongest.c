@@ -41,6 +41,18 @@ static int by_key(const void *a, const void *b)
     return CM_COMPARE(((const cm_weighted *)a)->key, ((const cm_weighted *)b)->key);
 }
 
+void cm_strongest_offer_sums(cm_strongest *strongest, cm_weighted *parts, size_t count)
+{
+    if (count)
+        qsort(parts, count, sizeof *parts, by_key);
+    for (size_t i = 0; i < count;) {
+        cm_weighted sum = {.key = parts[i].key};
+        for (; i < count && parts[i].key == sum.key; i++)
+            sum.weight += parts[i].weight;
+        cm_strongest_offer(strongest, sum.weight, sum.key);
+    }
+}
+
 void cm_strongest_sort_by_key(cm_strongest *strongest)
 {
     qsort(strongest->items, strongest->count, sizeof *strongest->items, by_key);

@@ -23,6 +23,9 @@ static inline void cm_strongest_offer(cm_strongest *strongest, uint64_t weight, 
         cm_strongest_admit(strongest, (cm_weighted){weight, key});
 }
 
+/* Offers each key of `parts` once, with the sum of its weights. Sorts `parts`. */
+void cm_strongest_offer_sums(cm_strongest *strongest, cm_weighted *parts, size_t count);
+
 /* After the last offer. */
 void cm_strongest_sort_by_key(cm_strongest *strongest);
 

@@ -37,6 +37,8 @@ test("the map has the paths of both logs, marked by their change", async (t) => 
   const page = await openReport(t, out, { view: "map" });
   const edgeOf = async (source, target) => (await graphOf(page)).edges.find((edge) => edge.source === source && edge.target === target);
   assert.deepEqual(strayNodes(await graphOf(page)), []);
+  assert.equal((await edgeOf("a", "b")).label, "+28.6%");
+  await setControl(page, "Show", "Frequency");
   assert.deepEqual([(await edgeOf("a", "b")).label, (await edgeOf("a", "fax")).label, (await edgeOf("a", ODD)).label], ["+50%", "gone", "new"]);
 
   await setControl(page, "Show", "Mean waiting time");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ORDERS, csvFile, logOf, mine, openReport, readCsv, readJson } from "./harness.mjs";
 import {
-  arrows, graphOf, namedEdges, numberIn, overlappingNodes, press, saved, setControl, showView, shownView, strayNodes, tableOf, viewTitles,
+  arrows, graphOf, namedEdges, numberIn, overlappingNodes, saved, setControl, showView, shownView, strayNodes, tableOf, viewTitles,
 } from "./reading.mjs";
 
 const ALL_VIEWS = ["Overview", "Process map", "Dependency graph", "Bottlenecks", "Variants", "People", "Settings"];
@@ -53,10 +53,10 @@ test("hostile names stay text", async (t) => {
   assert.deepEqual((await tableOf(page, "Resources")).map((row) => row.Resource).sort(), [...names].sort());
 });
 
-test("a single event, and a log with no times and no resources, offer the views that make sense", async (t) => {
-  await visitAll(await openReport(t, mine(logOf(["a"]))), ALL_VIEWS.filter((title) => title !== "Bottlenecks"));
+test("a single event, and a log with no times and no resources, have every view", async (t) => {
+  await visitAll(await openReport(t, mine(logOf(["a"]))));
   const bare = mine(csvFile("log.csv", [["case", "activity"], [1, "a"], [1, "b"]]), "--no-time");
-  await visitAll(await openReport(t, bare), ALL_VIEWS.filter((title) => title !== "Bottlenecks" && title !== "People"));
+  await visitAll(await openReport(t, bare));
 });
 
 /** Seeded walks that mostly go a little forward, and sometimes anywhere. */
@@ -83,10 +83,9 @@ test("120 activities and 2,000 resources make a small page that opens on a reada
   assert.deepEqual(strayNodes(await graphOf(page)), []);
 
   await showView(page, "Dependency graph");
-  assert.match(await shownView(page).textContent(), /Only the 400 most frequent edges/);
-  await press(page, "Keep only the most frequent edges");
   assert.ok((await graphOf(page)).edges.length <= 50);
   await showView(page, "People");
+  await setControl(page, "Show", "All arrows");
   assert.deepEqual(arrows((await graphOf(page)).edges), arrows(namedEdges(readJson(out, "models/handover.json"))));
 });
 

@@ -43,6 +43,7 @@ test("the dependency graph's thresholds give what a run with them gives", async 
 
 test("the handover network is handover.json, at the run's threshold and at another", async (t) => {
   const page = await openReport(t, orders, { view: "people" });
+  await setControl(page, "Show", "All arrows");
   await assertShows(page, orders, "handover");
   await setControl(page, "Least per case", 0.2);
   const stricter = mine(ORDERS, "--min-handover", 0.2);
@@ -79,6 +80,6 @@ test("the bars and the radar charts of people are those of the tables", async (t
   await assertProfile(resources[0]);
   await click(page, (await graphOf(page)).nodes.find((node) => node.name === resources[3].resource));
   await assertProfile(resources[3]);
-  await press(page, resources.at(-1).resource);
+  await shownView(page).getByRole("table").getByRole("link", { name: resources.at(-1).resource }).click();
   await assertProfile(resources.at(-1));
 });

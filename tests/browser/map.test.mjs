@@ -68,7 +68,7 @@ test("the sliders thin the map out, and keep it connected", async (t) => {
 test("a way through hidden activities is not passed off as a step", async (t) => {
   const page = await openReport(t, mine(logOf(["axb", "ayb", "azb"])));
   await setControl(page, "Activities", 2);
-  assert.equal(edgeOf(await graphOf(page), { source: "a", target: "b" }).label, "⋯");
+  assert.equal(edgeOf(await graphOf(page), { source: "a", target: "b" }).label, "⋯ 3");
   assert.match(await shownView(page).locator(".status").textContent(), /66\.7% of all events and 0% of all steps/);
 });
 

@@ -55,9 +55,9 @@ test("the report of check opens on the deviations", async (t) => {
   assert.equal(figures["Fitting cases"], "25%");
   assert.ok(Math.abs(numberIn(figures["Alignment fitness"]) - 100 * readJson(out, "conformance.json").alignment_fitness) < 0.06);
   assert.deepEqual((await tableOf(page, "Deviations")).map(Object.values), [["b", "2", "0", "2"], [MARKUP, "0", "1", "0"]]);
-  assert.deepEqual((await tableOf(page, "Deviating variants")).map((row) => [row.Cases, row.Alignment.slice(0, 5)]), [["2", "a− bc"], ["1", "ab+ <"]]);
+  assert.deepEqual((await tableOf(page, "Deviating variants")).map((row) => [row.Cases, row.Alignment]), [["2", "askipped bc"], ["1", `abinserted ${MARKUP.slice(0, 33)}…c`]]);
   await click(page, (await graphOf(page)).nodes.find((node) => node.name === "b"));
-  assert.deepEqual(await factsOf(page, ".details"), { "Done as modelled": "2", Skipped: "2", "Events inserted after it": "1" });
+  assert.deepEqual(await factsOf(page, ".details"), { "Done as modelled": "2", Skipped: "2", Inserted: "0" });
 });
 
 test("the People view lists the strongest pairs of each network", async (t) => {

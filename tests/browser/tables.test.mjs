@@ -51,8 +51,8 @@ test("a log small enough to count by hand: days, open cases, durations and quali
 
 test("settings are those of the run", async (t) => {
   const page = await openReport(t, mine(ORDERS, "--min-count", 7, "--timezone", "Europe/Berlin"), { view: "settings" });
-  const facts = await factsOf(page);
-  assert.deepEqual([facts.min_count, facts.timezone, facts.case], ["7", "Europe/Berlin", "Case ID"]);
+  const options = Object.fromEntries((await tableOf(page, "Options")).map((row) => [row.Option, row.Value]));
+  assert.deepEqual([options["--min-count"], options["--timezone"], (await factsOf(page)).Case], ["7", "Europe/Berlin", "Case ID"]);
   assert.match(await shownView(page).textContent(), /orders\.csv.*cytoscape.*Permission is hereby granted/s);
 });
 

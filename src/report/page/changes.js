@@ -2,7 +2,8 @@
 import { BLUE, GREY, VERMILION, mix } from "page/colours.js";
 import { note } from "page/dom.js";
 import { count, counted, duration, fraction, percent } from "page/format.js";
-import { END, START, report } from "page/report.js";
+import { byName } from "page/graph/pointer.js";
+import { END, START, derived, report } from "page/report.js";
 
 /**
  * @template T
@@ -15,6 +16,7 @@ import { END, START, report } from "page/report.js";
  * @typedef {Figures & {id: number, name: string, starts: Both<number>, ends: Both<number>}} ActivityChange
  *
  * @typedef {object} Measure
+ * @property {string} key
  * @property {string} name
  * @property {(item: Figures) => Both<number> | undefined} of undefined where the two logs cannot be compared
  * @property {(item: Figures) => number} weight how much its change matters
@@ -23,16 +25,17 @@ import { END, START, report } from "page/report.js";
  */
 
 /**
- * @type {{names: Both<string>, added: number, removed: number, common: number, cases: Both<number>, timed: boolean,
- *   activities: ActivityChange[], steps: StepChange[], stepCount: number}}
+ * @returns {{names: Both<string>, added: number, removed: number, common: number, cases: Both<number>, timed: boolean,
+ *   activities: ActivityChange[], activityCount: number, steps: StepChange[], stepCount: number}}
  */
-export const changes = report.sections.changes ?? { activities: [], steps: [] };
+export const changes = () => report.sections.changes;
 
-const names = new Map([[START, "Start"], [END, "End"]]);
-for (const { id, name } of changes.activities) names.set(id, name);
+export const CHANGE_POINTER = byName({ node: "activity", from: "from", to: "to" }, () => changes().activities);
+
+const names = derived(() => new Map([[START, "Start"], [END, "End"], ...changes().activities.map(({ id, name }) => /** @type {const} */ ([id, name]))]));
 
 /** @param {number} id */
-export const nameOf = (id) => names.get(id) ?? "";
+export const nameOf = (id) => names().get(id) ?? "";
 
 /** @param {StepChange} step */
 export const stepName = (step) => `${nameOf(step.source)} → ${nameOf(step.target)}`;
@@ -41,22 +44,22 @@ export const stepName = (step) => `${nameOf(step.source)} → ${nameOf(step.targ
 export const difference = (values) => (values ? values[1] - values[0] : 0);
 
 /** @param {Figures} item @returns {Both<number>} */
-const perCase = ({ counts }) => [counts[0] / changes.cases[0], counts[1] / changes.cases[1]];
+const perCase = ({ counts }) => [counts[0] / changes().cases[0], counts[1] / changes().cases[1]];
 
 /** @param {Figures} item @returns {Both<number> | undefined} */
 const waitsOf = ({ waits: [old, now] = [null, null] }) => (old === null || now === null ? undefined : [old, now]);
 
 /** @type {Measure} */
 export const BY_COUNT = {
-  name: "Frequency", of: (item) => item.counts, weight: (item) => Math.abs(difference(item.counts)), show: count, words: ["Rarer", "More frequent"],
+  key: "frequency", name: "Frequency", of: (item) => item.counts, weight: (item) => Math.abs(difference(item.counts)), show: count, words: ["Rarer", "More frequent"],
 };
 
 /** @type {Measure} */
-export const PER_CASE = { ...BY_COUNT, name: "Frequency per case", of: perCase, weight: (item) => Math.abs(difference(perCase(item))), show: fraction };
+export const PER_CASE = { ...BY_COUNT, key: "per-case", name: "Frequency per case", of: perCase, weight: (item) => Math.abs(difference(perCase(item))), show: fraction };
 
 /** @type {Measure} */
 export const BY_WAIT = {
-  name: "Mean waiting time", of: waitsOf, weight: (item) => Math.abs(difference(waitsOf(item))) * item.counts[1], show: duration, words: ["Faster", "Slower"],
+  key: "mean", name: "Mean waiting time", of: waitsOf, weight: (item) => Math.abs(difference(waitsOf(item))) * item.counts[1], show: duration, words: ["Faster", "Slower"],
 };
 
 /** +3, or −2 h. @param {number} value @param {(value: number) => string} show */
@@ -82,6 +85,6 @@ export function strength(item, measure) {
 export const colourOf = (value, neutral = GREY) => mix(neutral, value < 0 ? BLUE : VERMILION, Math.abs(value));
 
 export function omissions() {
-  const omitted = changes.stepCount - changes.steps.length;
+  const omitted = changes().stepCount - changes().steps.length;
   return omitted > 0 && note(`This page leaves out ${counted(omitted, "step")} of little weight. tables/dfg-change.csv has them all.`);
 }

@@ -1,8 +1,10 @@
 // The page's kinds of chart, on Chart.js. Each returns an element; put it in the page before the next frame.
 import { FONT, INK, MUTED, RULE } from "page/colours.js";
-import { el } from "page/dom.js";
-import { count, percent, shortCount, shorten, unitOf } from "page/format.js";
+import { el, whenReleased } from "page/dom.js";
+import { count, percent, shortCount, unitOf } from "page/format.js";
+import { textWidth } from "page/graph/scene.js";
 import { maxOf } from "page/lists.js";
+import { shortener, wrap } from "page/names.js";
 
 Chart.defaults.font.family = FONT;
 Chart.defaults.color = MUTED;
@@ -18,6 +20,7 @@ Chart.defaults.plugins.legend.labels.boxWidth = 12;
  * @property {string} name
  * @property {number[]} values
  * @property {string} colour
+ * @property {string[]} [colours] one for each bar, where some stand out
  * @property {(value: number) => string} [show] for the tooltip; a count by default
  * @property {boolean} [seconds] its axis is in a unit of time
  * @property {boolean} [secondAxis]
@@ -29,12 +32,29 @@ function chart(label, height, config) {
   const frame = el("div", { class: "chart", style: `min-height: ${height}px` }, canvas);
   // Chart.js measures its container, which the caller has yet to attach.
   queueMicrotask(() => canvas.isConnected && new Chart(canvas, config));
+  whenReleased(frame, () => Chart.getChart(canvas)?.destroy());
   return frame;
 }
 
-/** Call it before removing elements that hold charts. @param {HTMLElement} container */
-export function releaseCharts(container) {
-  for (const canvas of container.querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
+const LONGEST_LABEL = 30;
+
+/**
+ * Gives the names on one or two lines, in no more than a share of the chart's width. Chart.js would cut off their start.
+ * @param {string[]} names @param {number} share @returns {(this: {chart: {width: number}}, name: unknown, index: number) => string[]}
+ */
+function fittedLabels(names, share) {
+  /** @type {Map<number, string[][]>} */
+  const byWidth = new Map();
+  /** @param {number} width @param {number} room @returns {string[][]} */
+  function fit(width, room) {
+    const labels = names.map(shortener(names, 2 * room)).map((text) => wrap(text, room));
+    return room > 4 && labels.flat().some((line) => textWidth(line, 12) > width) ? fit(width, room - 2) : labels;
+  }
+  return function (_, index) {
+    const { width } = this.chart;
+    if (!byWidth.has(width)) byWidth.set(width, fit(width * share, LONGEST_LABEL));
+    return byWidth.get(width)?.[index] ?? [];
+  };
 }
 
 /** An axis for `series`, and their values in its unit. @param {Series[]} series @param {string} id @param {string} position */
@@ -52,7 +72,7 @@ function valueAxis(series, id, position) {
   const datasets = series.map((one) => ({
     label: one.name,
     data: one.values.map((value) => value / (unit?.seconds ?? 1)),
-    backgroundColor: one.colour,
+    backgroundColor: one.colours ?? one.colour,
     borderColor: one.colour,
     fill: { target: "origin", above: `${one.colour}26` },
     [`${id[0]}AxisID`]: id,
@@ -66,10 +86,9 @@ function cartesian(labels, series, horizontal, short = labels) {
   const others = series.filter((one) => one.secondAxis);
   const first = valueAxis(series.filter((one) => !one.secondAxis), across, horizontal ? "bottom" : "left");
   const second = others.length ? valueAxis(others, `${across}2`, horizontal ? "top" : "right") : undefined;
-  const ticks = {
-    callback: (/** @type {number} */ index) => shorten(short[index], 30),
-    ...(horizontal ? { autoSkip: false, color: INK } : { maxRotation: 0, autoSkipPadding: 24 }),
-  };
+  const ticks = horizontal
+    ? { callback: fittedLabels(labels, 0.42), autoSkip: false, color: INK, font: { lineHeight: 1.05 } }
+    : { callback: (/** @type {number} */ index) => short[index], maxRotation: 0, autoSkipPadding: 24 };
   /** @param {{datasetIndex: number, dataIndex: number}} item */
   const label = ({ datasetIndex, dataIndex }) => {
     const { name, show = count, values } = series[datasetIndex];
@@ -90,13 +109,13 @@ function cartesian(labels, series, horizontal, short = labels) {
 
 /** A row of bars for each name. @param {string} label @param {string[]} names @param {Series[]} series */
 export const barChart = (label, names, series) =>
-  chart(label, (series.length > 1 ? 100 : 44) + names.length * (14 + 9 * series.length), { type: "bar", ...cartesian(names, series, true) });
+  chart(label, (series.length > 1 ? 100 : 44) + names.length * (22 + 6 * series.length), { type: "bar", ...cartesian(names, series, true) });
 
 /** @param {string} label @param {string[]} labels @param {Series[]} series @param {string[]} [short] labels for the axis */
 export const columnChart = (label, labels, series, short) => chart(label, 240, { type: "bar", ...cartesian(labels, series, false, short) });
 
-/** @param {string} label @param {string[]} labels @param {Series[]} series */
-export const lineChart = (label, labels, series) => chart(label, 240, { type: "line", ...cartesian(labels, series, false) });
+/** @param {string} label @param {string[]} labels @param {Series[]} series @param {string[]} [short] labels for the axis */
+export const lineChart = (label, labels, series, short) => chart(label, 240, { type: "line", ...cartesian(labels, series, false, short) });
 
 /** @typedef {{name: string, value: number}} Part */
 
@@ -108,7 +127,7 @@ export function radarChart(label, parts, whole, colour) {
   const r = {
     beginAtZero: true,
     ticks: { callback: (/** @type {number} */ share) => percent(share), maxTicksLimit: 4, backdropColor: "transparent", font: { size: 10 } },
-    pointLabels: { callback: (/** @type {string} */ name) => shorten(name, 48).match(/\S.{0,17}(?=\s|$)|\S{1,18}/gu) ?? "", color: INK, font: { size: 11 } },
+    pointLabels: { callback: fittedLabels(axes.map((part) => part.name), 0.26), color: INK, font: { size: 11 } },
   };
   const tip = (/** @type {{dataIndex: number}} */ { dataIndex }) =>
     ` ${count(axes[dataIndex].value)} (${percent(axes[dataIndex].value, whole)})`;
@@ -121,10 +140,11 @@ export function radarChart(label, parts, whole, colour) {
 
 /** A doughnut with its figures beside it. @param {string} label @param {(Part & {colour: string})[]} parts @param {number} whole */
 export function doughnutChart(label, parts, whole) {
+  const names = parts.map((part) => part.name);
   const ring = chart(label, 140, {
     type: "doughnut",
     data: {
-      labels: parts.map((part) => shorten(part.name, 16)),
+      labels: names.map(shortener(names, 16)),
       datasets: [{ data: parts.map((part) => part.value), backgroundColor: parts.map((part) => part.colour) }],
     },
     options: { cutout: "62%", plugins: { legend: { display: false } } },

@@ -1,91 +1,126 @@
-// Labelled controls, made of the browser's own, so that they work by keyboard.
+// Labelled controls, made of the browser's own, so that they work by keyboard. Each shows and changes one key of
+// the state, and holds no value itself.
 import { el } from "page/dom.js";
+import { clamp } from "page/lists.js";
+import { change, follow, preview, state } from "page/state.js";
+
+/** @import {Patch} from "page/state.js" */
 
 let idCount = 0;
-const newId = () => `control-${++idCount}`;
+export const newId = () => `control-${++idCount}`;
 
-/** Runs `action` once before the next frame, however often a control asks. @param {() => void} action */
-function oncePerFrame(action) {
-  let asked = false;
-  return () => {
-    if (asked) return;
-    asked = true;
-    requestAnimationFrame(() => {
-      asked = false;
-      action();
-    });
-  };
+/** Redraws once a frame while it is dragged. @param {import("page/dom.js").Attributes} attributes @param {(position: number) => Patch} patchOf */
+function range(attributes, patchOf) {
+  let frame = 0;
+  /** @param {(patch: Patch) => void} apply */
+  function soon(apply) {
+    const patch = patchOf(input.valueAsNumber);
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => apply(patch));
+  }
+  const input = el("input", { type: "range", ...attributes, input: () => soon(preview), change: () => soon(change) });
+  return input;
 }
 
-/**
- * A slider over whole numbers, with a caption that the caller keeps true.
- * @param {string} label @param {{min: number, max: number, value: number}} range @param {() => void} change
- */
-export function slider(label, range, change) {
-  const input = el("input", { type: "range", id: newId(), ...range, input: oncePerFrame(change) });
+/** A slider over whole numbers. @param {string} label @param {string} key @param {number} min */
+export function slider(label, key, min) {
+  const input = range({ id: newId(), min }, (position) => ({ [key]: position }));
   const caption = el("span");
   return {
     element: el("div", { class: "control" }, el("label", { for: input.id }, label), caption, input),
-    value: () => input.valueAsNumber,
-    /** @param {string} text @param {number} max */
-    describe(text, max = Number(input.max)) {
-      input.max = String(max);
-      input.disabled = max <= range.min;
-      input.setAttribute("aria-valuetext", text);
-      caption.textContent = text;
+    /** Gives its value. One above `max` stays in the state, for when there is more again. @param {number} first @param {number} max */
+    within(first, max) {
+      const value = clamp(Math.round(state.number(key) ?? first), min, Math.max(min, max));
+      Object.assign(input, { max, value, disabled: max <= min });
+      return value;
+    },
+    /** @param {string} text */
+    describe(text) {
+      input.ariaValueText = caption.textContent = text;
     },
   };
 }
 
 /**
- * A threshold that can be typed exactly, or slid along `stops`, which ascend.
- * @param {string} label @param {number[]} stops @param {number} initial @param {() => void} change
+ * @typedef {object} Scale
+ * @property {number} first its value while the state has none
+ * @property {number[]} stops for the slider and the arrow keys, ascending
+ * @property {number} min
+ * @property {number} [max]
+ * @property {boolean} [whole]
  */
-export function threshold(label, stops, initial, change) {
-  const changeSoon = oncePerFrame(change);
-  const typed = el("input", { type: "number", id: newId(), step: "any", input: onTyping });
-  const slid = el("input", { type: "range", max: stops.length - 1, "aria-label": `${label}, slider`, input: onSliding });
-  let value = initial;
 
-  /** @param {number} next */
-  function moveTo(next) {
-    value = next;
-    slid.valueAsNumber = stops.filter((stop) => stop < value).length;
-    slid.setAttribute("aria-valuetext", String(value));
+/** A comma is a decimal point, but in a whole number both may group thousands. @param {string} text @param {Scale} scale */
+function parseNumber(text, { whole }) {
+  if (whole) return /^(\d+|\d{1,3}([,.' ]\d{3})+)$/.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
+  return /^[-−]?(\d+[.,]?\d*|[.,]\d+)(e-?\d+)?$/.test(text) ? Number(text.replace(",", ".").replace("−", "-")) : NaN;
+}
+
+/** @param {number | undefined} value @param {Scale} scale @returns {value is number} */
+const isOn = (value, { min, max = Infinity }) => value !== undefined && value >= min && value <= max;
+
+/** @param {Scale} scale */
+const wanted = ({ whole, min, max }) => `Type a ${whole ? "whole " : ""}number ${max === undefined ? `of at least ${min}` : `from ${min} to ${max}`}.`;
+
+/** A threshold that can be typed exactly, or slid. Emptied, it has its first value again. @param {string} label @param {string} key @param {() => Scale} scale */
+export function threshold(label, key, scale) {
+  const problem = el("p", { id: newId(), class: "problem", role: "alert" });
+  const typed = el("input", {
+    type: "text", id: newId(), class: "typed", role: "spinbutton", inputmode: "decimal", autocomplete: "off", "aria-describedby": problem.id,
+    input: onTyping, keydown: onKey, blur: showValue,
+  });
+  const slid = range({ "aria-label": `${label}, slider` }, (position) => ({ [key]: scale().stops[position] }));
+  let typing = false;
+
+  function value() {
+    const given = state.number(key);
+    return isOn(given, scale()) ? given : scale().first;
   }
-  /** @param {number} next */
-  function set(next) {
-    moveTo(next);
-    typed.value = String(next);
+  /** @param {string} text */
+  function complain(text) {
+    problem.textContent = text;
+    typed.ariaInvalid = String(text !== "");
+  }
+  function showValue() {
+    typed.value = String(value());
+    complain("");
   }
   function onTyping() {
-    if (Number.isFinite(typed.valueAsNumber)) moveTo(typed.valueAsNumber);
-    changeSoon();
+    const text = typed.value.trim();
+    const number = text ? parseNumber(text, scale()) : undefined;
+    if (text && !isOn(number, scale())) return complain(`${wanted(scale())} The graph is still at ${value()}.`);
+    complain("");
+    typing = true;
+    change({ [key]: number });
+    typing = false;
   }
-  function onSliding() {
-    set(stops[slid.valueAsNumber]);
-    changeSoon();
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    const { stops } = scale();
+    change({ [key]: (event.key === "ArrowUp" ? stops.find((stop) => stop > value()) : stops.findLast((stop) => stop < value())) ?? value() });
   }
-  set(initial);
-  const element = el("div", { class: "control" }, el("label", { for: typed.id }, label), typed, slid);
-  return { element, value: () => value, set };
+  function update() {
+    const { stops, first } = scale();
+    Object.assign(slid, { max: stops.length - 1, value: stops.filter((stop) => stop < value()).length, ariaValueText: value() });
+    Object.assign(typed, { placeholder: first, ariaValueNow: value() });
+    if (!typing) showValue();
+  }
+  return { element: follow(el("div", { class: "control" }, el("label", { for: typed.id }, label), typed, slid, problem), update), value };
 }
 
 /**
- * A drop-down list, which starts on its first item.
- * @template {{name: string}} Item
- * @param {string} label @param {Item[]} items @param {() => void} change
+ * A drop-down list. The state holds the `key` of an item.
+ * @template {{key: string, name: string}} Item
+ * @param {string} label @param {string} key @param {Item[]} items @param {Item} first @param {Patch} besides what else a choice changes
  */
-export function choice(label, items, change) {
-  const select = el("select", { id: newId(), change }, ...items.map((item) => el("option", {}, item.name)));
-  return {
-    element: el("div", { class: "control" }, el("label", { for: select.id }, label), select),
-    value: () => items[select.selectedIndex],
-    /** @param {Item} item */
-    set(item) {
-      select.selectedIndex = items.indexOf(item);
-    },
-  };
+export function choice(label, key, items, first = items[0], besides = {}) {
+  const value = () => items.find((item) => item.key === state.text(key)) ?? first;
+  const options = items.map((item) => el("option", { value: item.key }, item.name));
+  const select = el("select", { id: newId(), change: (event) => change({ ...besides, [key]: event.target.value }) }, ...options);
+  follow(select, () => (select.value = value().key));
+  return { element: el("div", { class: "control" }, el("label", { for: select.id }, label), select), value };
 }
 
 /** @param {Node | string} content @param {() => unknown} click @param {string} [label] where the content is a sign */
@@ -94,33 +129,3 @@ export const button = (content, click, label) =>
 
 /** A button that looks like a link. @param {string} text @param {() => unknown} click */
 export const action = (text, click) => el("button", { type: "button", class: "link", click }, text);
-
-/**
- * A search field that suggests `items`, and picks one on Enter or on a click.
- * @template {{name: string}} Item
- * @param {string} label @param {() => Item[]} items @param {(item: Item) => void} pick
- */
-export function search(label, items, pick) {
-  const suggestions = el("div", { class: "suggestions" });
-  const input = el("input", { type: "search", placeholder: label, "aria-label": label, input: suggest });
-
-  /** @param {Item} item */
-  function choose(item) {
-    input.value = "";
-    input.focus();
-    suggest();
-    pick(item);
-  }
-  function suggest() {
-    const text = input.value.trim().toLowerCase();
-    const matches = text ? items().filter((item) => item.name.toLowerCase().includes(text)) : [];
-    const isExact = (/** @type {Item} */ item) => Number(item.name.toLowerCase() === text);
-    matches.sort((a, b) => isExact(b) - isExact(a));
-    suggestions.replaceChildren(...matches.slice(0, 8).map((item) => button(item.name, () => choose(item))));
-    if (text && !matches.length) suggestions.append(el("p", { role: "status" }, "Nothing has that name."));
-  }
-  input.addEventListener("keydown", (event) => {
-    if (event.key === "Enter") suggestions.querySelector("button")?.click();
-  });
-  return el("div", { class: "search", role: "search" }, input, suggestions);
-}

@@ -68,6 +68,20 @@ export const facts = (...items) => definitions("facts", items);
 /** A row of headline figures. @param {Fact[]} items */
 export const tiles = (...items) => definitions("tiles", items);
 
+/** A name, perhaps as a link, and its figure. @param {[name: Child, figure: string][]} entries */
+export const tally = (entries) => el("ul", { class: "tally" }, ...entries.map(([name, figure]) => el("li", {}, el("span", {}, name), el("span", {}, figure))));
+
+/** For what the browser would not free with `element`: a chart, a graph, a listener on the window. @param {Element} element @param {() => void} free */
+export function whenReleased(element, free) {
+  element.setAttribute("data-holds", "");
+  element.addEventListener("release", free, { once: true });
+}
+
+/** Call it before removing what `container` holds. @param {Element} container */
+export function release(container) {
+  for (const element of container.querySelectorAll("[data-holds]")) element.dispatchEvent(new Event("release"));
+}
+
 /** Saves a file in the reader's downloads. @param {string} name @param {Blob} content */
 export function download(name, content) {
   const href = URL.createObjectURL(content);

@@ -55,11 +55,9 @@ const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: 
 /** 20 Jan 2024 @param {number} milliseconds */
 export const date = (milliseconds) => dates.format(milliseconds);
 
+/** 20 Jan 2024 09:30 @param {number} milliseconds @param {boolean} withSeconds */
+export const dateAndTime = (milliseconds, withSeconds = false) =>
+  `${date(milliseconds)} ${new Date(milliseconds).toISOString().split("T")[1].slice(0, withSeconds ? 8 : 5)}`;
+
 /** Without control characters, which neither XML nor a label can hold. @param {string} text */
 export const printable = (text) => text.replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ");
-
-/** At most `length` characters, on one line. @param {string} text @param {number} length */
-export function shorten(text, length) {
-  const characters = [...printable(text)];
-  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
-}

@@ -15,10 +15,10 @@ function findings() {
       meaning: report.settings.inner ? "They are left out." : "The table's columns are empty for them.",
     })),
     {
-      amount: report.timed ? quality.tiedTimes : 0, unit: "step", of: stepCount, what: "had two events that start at the same time",
+      amount: report.timed ? quality.tiedTimes : 0, unit: "step", of: stepCount(), what: "had two events that start at the same time",
       meaning: "Their order comes from --order, then the end time, then the input, so it may not be what happened.",
     },
-    { amount: quality.overlaps, unit: "step", of: stepCount, what: "began before the earlier event had ended", meaning: "Their waiting time counts as 0." },
+    { amount: quality.overlaps, unit: "step", of: stepCount(), what: "began before the earlier event had ended", meaning: "Their waiting time counts as 0." },
     { amount: quality.endsBeforeStarts, unit: "event", of: events, what: "had an end before the start", meaning: "Their work time counts as 0." },
     { amount: hasResources ? quality.noResource : 0, unit: "event", of: events, what: "had no resource", meaning: "No handover is counted to or from them." },
     { amount: quality.unpairedStarts, unit: "start", what: "had no completion", meaning: "Each counts as an event that took no time." },

@@ -1,5 +1,5 @@
-// The data that src/report/*.c wrote into the page. Durations are seconds, and times are milliseconds.
-import { required } from "page/dom.js";
+// The data that src/report/*.c writes. Durations are seconds, and times are milliseconds. The source may replace it,
+// so no module reads it as it loads.
 import { counted } from "page/format.js";
 
 /**
@@ -36,6 +36,7 @@ import { counted } from "page/format.js";
  * @property {Table<{name: string}>} files
  * @property {string} version
  * @property {Record<string, unknown>} settings
+ * @property {Table<{key: string, option: string, help: string}>} options what the keys of `settings` stand for
  * @property {number} minCount
  * @property {number} minDependency
  * @property {number | null} minHandover
@@ -49,46 +50,76 @@ import { counted } from "page/format.js";
  * @property {Record<string, any>} sections
  */
 
-/** @returns {Report} */
-function readReport() {
-  const { settings, sections, ...data } = JSON.parse(required("#report-data").textContent ?? "");
-  for (const table of Object.values(data).filter((value) => value?.columns)) {
-    const columns = /** @type {string[]} */ (table.columns.split(" "));
-    table.rows = table.rows.map((/** @type {unknown[]} */ cells) => {
-      /** @type {Record<string, unknown>} */
-      const row = {};
-      columns.forEach((column, i) => (row[column] = cells[i]));
-      return row;
-    });
-  }
-  return { ...data, settings, sections };
-}
-
-export const report = readReport();
-
 /** Ids that no activity and no resource has. */
 export const START = -2;
 export const END = -1;
 
-export const activities = new Map(report.activities.rows.map((activity) => [activity.id, activity]));
-export const resources = new Map(report.resources.rows.map((resource) => [resource.id, resource]));
+/** @type {Report} */
+export let report;
+/** @type {Map<number, Totals>} */
+export let activities;
+/** @type {Map<number, Totals>} */
+export let resources;
+/** @type {Totals[]} */
+export let busiestActivities;
+/** @type {Link[]} the directly-follows graph, with Start and End, the strongest first */
+export let paths;
+
+/** Turns the rows of a table into objects. @param {any} value */
+function unpacked(value) {
+  if (!value?.columns) return value;
+  const columns = /** @type {string[]} */ (value.columns.split(" "));
+  const rows = value.rows.map((/** @type {unknown[]} */ cells) => {
+    /** @type {Record<string, unknown>} */
+    const row = {};
+    columns.forEach((column, i) => (row[column] = cells[i]));
+    return row;
+  });
+  return { rows, omitted: value.omitted };
+}
+
+/** Makes what the source gave the page's data. @param {any} data */
+export function adopt({ settings, sections, ...rest }) {
+  report = /** @type {Report} */ ({ ...Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, unpacked(value)])), settings, sections });
+  activities = new Map(report.activities.rows.map((activity) => [activity.id, activity]));
+  resources = new Map(report.resources.rows.map((resource) => [resource.id, resource]));
+  busiestActivities = report.activities.rows.toSorted((a, b) => b.events - a.events);
+  paths = [...report.steps.rows, ...boundaryLinks(report.activities.rows)].sort(strongestFirst);
+}
+
+/** Works something out from the data when it is first needed, and again for new data. @template T @param {() => T} compute @returns {() => T} */
+export function derived(compute) {
+  /** @type {WeakMap<Report, T>} */
+  const known = new WeakMap();
+  return () => {
+    if (!known.has(report)) known.set(report, compute());
+    return /** @type {T} */ (known.get(report));
+  };
+}
 
 /** How many rows the whole log has. @param {Table<unknown>} table */
 export const sizeOf = (table) => table.rows.length + table.omitted;
 
 /** Every event but the first of its case ends a step. */
-export const stepCount = report.events - report.cases;
+export const stepCount = () => report.events - report.cases;
 
-const otherFiles = sizeOf(report.files) - 1;
-export const logName = report.sections.changes?.names.join(" → ") ??
-  (report.files.rows[0]?.name ?? "Event log") + (otherFiles > 0 ? ` and ${counted(otherFiles, "other file")}` : "");
+/** @returns {string} */
+export function logName() {
+  const others = sizeOf(report.files) - 1;
+  return report.sections.changes?.names.join(" → ") ?? (report.files.rows[0]?.name ?? "Event log") + (others > 0 ? ` and ${counted(others, "other file")}` : "");
+}
 
-/** @param {Map<number, Totals>} nodes @param {string} kind @returns {(id: number) => string} */
-const namer = (nodes, kind) => (id) =>
-  id === START ? "Start" : id === END ? "End" : (nodes.get(id)?.name ?? `(a rare ${kind})`);
+/** @param {Map<number, Totals>} nodes @param {string} kind @param {number} id */
+const nameIn = (nodes, kind, id) => (id === START ? "Start" : id === END ? "End" : (nodes.get(id)?.name ?? `(a rare ${kind})`));
 
-export const activityName = namer(activities, "activity");
-export const resourceName = namer(resources, "resource");
+/** @param {number} id */
+export const activityName = (id) => nameIn(activities, "activity", id);
+
+/** @param {number} id */
+export const resourceName = (id) => nameIn(resources, "resource", id);
+
+/** @param {{source: number, target: number}} link */
+export const stepName = (link) => `${activityName(link.source)} → ${activityName(link.target)}`;
 
 /** The links from Start and to End. @param {Totals[]} nodes @returns {Link[]} */
 export function boundaryLinks(nodes) {
@@ -114,8 +145,3 @@ export function dependencyOf(link) {
   const back = isStep(link) && link.source !== link.target ? link.back : 0;
   return (link.count - back) / (link.count + back + 1);
 }
-
-/** The directly-follows graph, with Start and End. */
-export const paths = [...report.steps.rows, ...boundaryLinks(report.activities.rows)].sort(strongestFirst);
-
-export const busiestActivities = [...report.activities.rows].sort((a, b) => b.events - a.events);

@@ -1,8 +1,9 @@
-// Tables that sort on a click, and show long lists a part at a time.
+// Tables that sort on a click, and show long lists a part at a time. Both are kept in the state.
 import { button } from "page/controls.js";
-import { el, fill } from "page/dom.js";
+import { el, fill, note, whenReleased } from "page/dom.js";
 import { count } from "page/format.js";
 import { maxOf } from "page/lists.js";
+import { change, follow, state } from "page/state.js";
 
 /**
  * @template Row
@@ -12,6 +13,8 @@ import { maxOf } from "page/lists.js";
  * @property {(value: any, row: Row) => string | Node} [show] by default a number is shown as a count
  * @property {string} [bar] a colour, to draw a bar beside each number
  */
+
+const MORE_ROWS = 100;
 
 /** @param {number} share @param {string} colour */
 export const bar = (share, colour) =>
@@ -32,41 +35,66 @@ function cellMaker(column, rows) {
 /** @param {string | number} a @param {string | number} b */
 const compare = (a, b) => Number(a > b) - Number(a < b);
 
+/** @param {string} title */
+const keyOf = (title) => title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+
+/** Lets a table that is too wide scroll, by keyboard too, and says so. @param {HTMLElement} grid @param {string} label */
+function scrolling(grid, label) {
+  const hint = note("More columns: scroll sideways →");
+  const frame = el("div", { class: "scrolls", role: "group", "aria-label": `${label}, scrolling` }, grid);
+  const observer = new ResizeObserver(() => {
+    hint.hidden = frame.scrollWidth <= frame.clientWidth;
+    frame.tabIndex = hint.hidden ? -1 : 0;
+  });
+  for (const element of [frame, grid]) observer.observe(element);
+  whenReleased(frame, () => observer.disconnect());
+  hint.classList.add("sideways");
+  hint.hidden = true;
+  return [hint, frame];
+}
+
 /**
  * @template Row
- * @param {string} label @param {(Column<Row> | false)[]} offered @param {Row[]} rows in their first order
- * @param {number} firstPart how many rows it shows at first
+ * @param {string} label it also names the table's keys in the state
+ * @param {(Column<Row> | false)[]} offered @param {Row[]} rows in their first order
+ * @param {number} firstPart how many rows it shows at first @param {(rows: Row[]) => void} [onShow] told of the rows that are shown
  */
-export function table(label, offered, rows, firstPart = 25) {
+export function table(label, offered, rows, firstPart = 25, onShow) {
+  const [sortKey, rowsKey] = [`${keyOf(label)}-sort`, `${keyOf(label)}-rows`];
   const columns = offered.filter((column) => column !== false);
   const cells = columns.map((column) => cellMaker(column, rows));
-  const sorted = [...rows];
-  let limit = firstPart;
+  const headers = columns.map(headerOf);
   const body = el("tbody");
   const progress = el("span");
-  const more = el("p", { class: "more" }, button("Show more", () => drawRows(limit + 100)), progress);
+  const more = el("p", { class: "more" }, button("Show more", showMore), progress);
+  let drawn = "";
 
-  /** @param {number} newLimit */
-  function drawRows(newLimit) {
-    limit = newLimit;
-    fill(body, ...sorted.slice(0, limit).map((row) => el("tr", {}, ...cells.map((cell) => cell(row)))));
+  /** The state has its key for ascending order, and a minus before that for descending. @param {Column<Row>} column */
+  function headerOf(column) {
+    const numeric = rows.length > 0 && typeof column.value(rows[0]) === "number";
+    const [up, down] = [keyOf(column.title), `-${keyOf(column.title)}`];
+    const [first, second] = numeric ? [down, up] : [up, down];
+    return el("th", { scope: "col", class: numeric && "number" }, button(column.title, () => change({ [sortKey]: state.text(sortKey) === first ? second : first })));
+  }
+  function showMore() {
+    const before = body.rows.length;
+    change({ [rowsKey]: before + MORE_ROWS });
+    body.rows[before].tabIndex = -1;
+    body.rows[before].focus();
+  }
+  function update() {
+    const [order, limit] = [state.text(sortKey) ?? "", Math.max(Math.round(state.number(rowsKey) ?? 0), firstPart)];
+    if (drawn === `${order} ${limit}`) return;
+    drawn = `${order} ${limit}`;
+    const sign = order.startsWith("-") ? -1 : 1;
+    const by = columns.find((column) => keyOf(column.title) === order.replace(/^-/, ""));
+    headers.forEach((header, i) => (header.ariaSort = columns[i] === by ? (sign > 0 ? "ascending" : "descending") : null));
+    const shown = (by ? rows.toSorted((a, b) => sign * compare(by.value(a), by.value(b))) : rows).slice(0, limit);
+    fill(body, ...shown.map((row) => el("tr", {}, ...cells.map((cell) => cell(row)))));
     progress.textContent = `${count(limit)} of ${count(rows.length)} rows`;
     more.hidden = limit >= rows.length;
+    onShow?.(shown);
   }
-
-  const headers = columns.map((column) => {
-    const numeric = rows.length > 0 && typeof column.value(rows[0]) === "number";
-    const header = el("th", { scope: "col", class: numeric && "number" }, button(column.title, () => {
-      const ascending = header.getAttribute("aria-sort") === "descending" || (!header.hasAttribute("aria-sort") && !numeric);
-      for (const other of headers) other.removeAttribute("aria-sort");
-      header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-      sorted.sort((a, b) => (ascending ? 1 : -1) * compare(column.value(a), column.value(b)));
-      drawRows(limit);
-    }));
-    return header;
-  });
-
-  drawRows(limit);
   const grid = el("table", { "aria-label": label }, el("thead", {}, el("tr", {}, ...headers)), body);
-  return el("div", {}, el("div", { class: "scrolls" }, grid), more);
+  return follow(el("div", {}, ...scrolling(grid, label), more), update);
 }

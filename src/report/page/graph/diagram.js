@@ -1,5 +1,5 @@
 // A model as tasks and gateways, in the manner of BPMN.
-import { note } from "page/dom.js";
+import { el, note } from "page/dom.js";
 import { count } from "page/format.js";
 
 /** @import {Graph, GraphNode} from "page/graph/scene.js" */
@@ -45,8 +45,8 @@ export const graphOf = (diagram, markOf) => ({
   edges: diagram.flows.map(({ source, target, weight }, index) => ({ id: `flow ${index}`, source: String(source), target: String(target), weight })),
 });
 
-/** What search offers. @param {Diagram} diagram */
+/** @param {Diagram} diagram */
 export const tasksOf = (diagram) => diagram.elements.flatMap(({ name }, index) => (name ? [{ name, id: String(index) }] : []));
 
-/** @param {Diagram} diagram */
-export const tooLarge = (diagram) => note(`With ${count(diagram.size)} flows, this model is too large to draw here.`);
+/** What stands in place of a diagram without elements. @param {Diagram} diagram @param {string} advice */
+export const tooLarge = (diagram, advice) => [el("h3", {}, `With ${count(diagram.size)} flows, this model is too large to draw here.`), note(advice)];

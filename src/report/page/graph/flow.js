@@ -101,6 +101,6 @@ export function looseEnds(graph, shaping) {
   const end = graph.nodes.find((node) => node.shape === "end" && !uppers.has(node.id));
   return graph.nodes.flatMap((node) => [
     ...(start && node !== start && !lowers.has(node.id) ? [[start.id, node.id]] : []),
-    ...(end && node !== end && !uppers.has(node.id) ? [[node.id, end.id]] : []),
+    ...(end && node !== end && !node.aside && !uppers.has(node.id) ? [[node.id, end.id]] : []),
   ]);
 }

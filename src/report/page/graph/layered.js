@@ -2,7 +2,7 @@
 import { looseEnds, shapingEdges } from "page/graph/flow.js";
 import { placeLabels } from "page/graph/labels.js";
 import { attach, curve, stack, widen } from "page/graph/routes.js";
-import { EDGE_FONT_SIZE, arc, boundsOf, measure, textWidth, zoomToFit } from "page/graph/scene.js";
+import { EDGE_FONT_SIZE, arc, boundsOf, measure, textWidth, withTexts, zoomToFit } from "page/graph/scene.js";
 import { loneNodes, shelve } from "page/graph/shelf.js";
 import { straighten } from "page/graph/straighten.js";
 import { descending, groupBy, maxOf } from "page/lists.js";
@@ -29,6 +29,7 @@ const STYLES = [
 ];
 /** Trying every style takes too long for a graph with more edges. */
 const FEW_EDGES = 120;
+const LONGEST_NAME = 72;
 const GOOD_ZOOM = 1;
 const MOST_EXTRA_GAP = 30;
 const LOOP_REACH = 24;
@@ -128,8 +129,9 @@ function draft(graph, arrangement, style) {
   return { style, scene, layerCount, routed: [...routed.values()], bounds: boundsOf(scene) };
 }
 
-/** In the style that reads best in `frame`, with spare height shared among the layers. @param {Graph} graph @param {Size} frame @returns {Scene} */
-export function layered(graph, frame) {
+/** In the style that reads best in `frame`, with spare height shared among the layers. @param {Graph} named @param {Size} frame @returns {Scene} */
+export function layered(named, frame) {
+  const graph = withTexts(named, LONGEST_NAME);
   const lone = new Set(loneNodes(graph));
   const arrangement = arrange({ ...graph, nodes: graph.nodes.filter((node) => !lone.has(node)) });
   const drafts = STYLES.slice(0, graph.edges.length > FEW_EDGES ? 1 : undefined).map((style) => draft(graph, arrangement, style));

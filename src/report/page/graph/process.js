@@ -1,17 +1,20 @@
 // What the views of the process and of its people share: links as edges, and the details of a choice.
 import { FREQUENCY, TIME } from "page/colours.js";
 import { action } from "page/controls.js";
-import { el, facts, note } from "page/dom.js";
-import { count, countAndShare, counted, duration, shortCount } from "page/format.js";
+import { el, facts, note, tally } from "page/dom.js";
+import { count, countAndShare, counted, duration, percent, shortCount } from "page/format.js";
+import { byName } from "page/graph/pointer.js";
 import { clamp, maxOf } from "page/lists.js";
-import { END, START, activities, activityName, dependencyOf, isStep, linkId, paths, report } from "page/report.js";
+import { END, START, activities, activityName, busiestActivities, dependencyOf, isStep, linkId, paths, report, stepName } from "page/report.js";
+import { findable } from "page/search.js";
+import { change } from "page/state.js";
 
 /** @import {Link, Totals} from "page/report.js" */
 /** @import {Graph, GraphEdge, GraphNode} from "page/graph/scene.js" */
-/** @import {GraphCanvas} from "page/graph/canvas.js" */
 
 /**
  * @typedef {object} Measure what colour and width stand for; a value of undefined is not shown
+ * @property {string} key
  * @property {string} name
  * @property {import("page/colours.js").Scheme} scheme
  * @property {(node: Totals) => number | undefined} ofNode
@@ -21,7 +24,11 @@ import { END, START, activities, activityName, dependencyOf, isStep, linkId, pat
  */
 
 /** @type {Measure} */
-export const BY_FREQUENCY = { name: "Frequency", scheme: FREQUENCY, ofNode: (node) => node.events, ofLink: (link) => link.count, show: shortCount };
+export const BY_FREQUENCY = { key: "frequency", name: "Frequency", scheme: FREQUENCY, ofNode: (node) => node.events, ofLink: (link) => link.count, show: shortCount };
+
+export const PROCESS_POINTER = byName({ node: "activity", from: "from", to: "to" }, () => report.activities.rows);
+
+export const findableActivities = () => findable({ ...report.activities, rows: busiestActivities }, "activity", "tables/activities.csv");
 
 /** @type {GraphNode[]} */
 export const BOUNDARY_NODES = [{ id: String(START), shape: "start", name: "Start" }, { id: String(END), shape: "end", name: "End" }];
@@ -35,6 +42,11 @@ export const CONTRAST = 0.7;
 /** The top of the edges' scale. Work and waiting share one, so that a colour means one time. @param {Totals[]} nodes @param {Link[]} links @param {Measure} measure */
 export const largestOf = (nodes, links, measure) =>
   Math.max(maxOf(links, (link) => measure.ofLink(link) ?? 0), measure.scheme === TIME ? maxOf(nodes, (node) => measure.ofNode(node) ?? 0) : 0);
+
+/** The legend of edgesOf. @param {Measure} measure @param {number} largest @returns {import("page/graph/export.js").Scale} */
+export const scaleOf = (measure, largest) => ({
+  low: "0", high: measure.show(largest), tapers: true, colours: Array.from({ length: 21 }, (_, i) => measure.scheme.edge((i / 20) ** CONTRAST)),
+});
 
 /** @param {Link[]} links @param {Measure} measure @param {number} largest the value that gets the widest edge @returns {GraphEdge[]} */
 export function edgesOf(links, measure, largest = largestOf([], links, measure)) {
@@ -54,9 +66,8 @@ export function edgesOf(links, measure, largest = largestOf([], links, measure))
   });
 }
 
-/** @param {Totals[]} shown activities @param {Link[]} links @param {Measure} measure @returns {Graph} */
-export function processGraph(shown, links, measure) {
-  const top = largestOf(shown, links, measure);
+/** @param {Totals[]} shown activities @param {Link[]} links @param {Measure} measure @param {number} top of the edges' scale @returns {Graph} */
+export function processGraph(shown, links, measure, top) {
   const largest = (measure.scheme === TIME ? top : maxOf(shown, (activity) => measure.ofNode(activity) ?? 0)) || 1;
   /** @type {GraphNode[]} */
   const nodes = shown.map((activity) => {
@@ -87,6 +98,7 @@ function linkFacts(link) {
   /** @type {import("page/dom.js").Fact[]} */
   const waits = [
     ["Waiting, total", duration(link.total)],
+    ["Share of all waiting", percent(link.total, report.waiting)],
     ["Mean", duration(link.total / link.count)],
     ["Median", duration(link.median)],
     ["95th percentile", duration(link.p95)],
@@ -95,40 +107,34 @@ function linkFacts(link) {
   return facts(["Times", count(link.count)], ["Cases", countAndShare(link.cases, report.cases)], dependency, ...(report.timed ? waits : []));
 }
 
-/** @param {string} title @param {number} id @param {"source" | "target"} other @param {GraphCanvas} canvas */
-function neighbours(title, id, other, canvas) {
+const NEIGHBOURS = 6;
+
+/** @param {string} title @param {number} id @param {"source" | "target"} other */
+function neighbours(title, id, other) {
   const links = paths.filter((link) => link[other === "source" ? "target" : "source"] === id);
-  /** @param {Link} link */
-  const name = (link) => {
-    const reachable = canvas.options.reveal || canvas.has(linkId(link));
-    const follow = () => {
-      canvas.goTo(linkId(link));
-      canvas.surface.focus(); // the button is gone with the old details
-    };
-    return reachable ? action(activityName(link[other]), follow) : el("span", {}, activityName(link[other]));
-  };
-  const items = links.slice(0, 6).map((link) => el("li", {}, name(link), el("span", {}, count(link.count))));
+  const name = (/** @type {Link} */ link) => action(activityName(link[other]), () => change(PROCESS_POINTER.patch(linkId(link))));
   if (!links.length) return [];
-  return [el("h4", {}, title), el("ul", { class: "neighbours" }, ...items), links.length > 6 && note(`and ${count(links.length - 6)} more`)];
+  return [
+    el("h4", {}, title),
+    tally(links.slice(0, NEIGHBOURS).map((link) => [name(link), count(link.count)])),
+    links.length > NEIGHBOURS && note(`and ${count(links.length - NEIGHBOURS)} more`),
+  ];
 }
 
-/** All that is known of the activity or the path with this id in a process graph. @param {string} id @param {GraphCanvas} canvas */
-export function processDetails(id, canvas) {
+/** All that is known of the activity or the path with this id in a process graph. @param {string} id */
+export function processDetails(id) {
   const [source, target] = id.split("_").map(Number);
   if (target === undefined) {
     const activity = activities.get(source);
     return [
       el("h3", {}, activityName(source)),
       activity ? nodeFacts(activity) : facts(["Cases", count(report.cases)]),
-      ...neighbours("Comes after", source, "source", canvas),
-      ...neighbours("Is followed by", source, "target", canvas),
+      ...neighbours("Comes after", source, "source"),
+      ...neighbours("Is followed by", source, "target"),
     ];
   }
   const link = paths.find((path) => linkId(path) === id);
-  return [
-    el("h3", {}, `${activityName(source)} → ${activityName(target)}`),
-    link ? linkFacts(link) : note("This way leads through activities that are hidden. Show more activities to see it."),
-  ];
+  return [el("h3", {}, stepName({ source, target })), link ? linkFacts(link) : note("This page has no such path.")];
 }
 
 /** A sentence on what the page does not hold of the process, if there is any. */

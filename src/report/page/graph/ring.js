@@ -1,6 +1,5 @@
 // The layout for networks of people, which have no direction: a ring, with close colleagues side by side.
-import { shorten } from "page/format.js";
-import { NODE_FONT_SIZE, arc, border, measure, textWidth, towards } from "page/graph/scene.js";
+import { NODE_FONT_SIZE, arc, border, measure, textWidth, towards, withTexts } from "page/graph/scene.js";
 import { clamp, descending, maxOf } from "page/lists.js";
 
 /** @import {Graph, GraphEdge, GraphNode, PlacedNode, Scene, Size} from "page/graph/scene.js" */
@@ -11,9 +10,10 @@ const BOUNDARY_DISTANCE = 70;
 const BOUNDARY_GAP = 2;
 const LEAST_SPACING = 28;
 const NAME_MARGIN = 12;
+const LONGEST_NAME = 26;
 
 /** @param {GraphNode} node */
-const nameOf = (node) => shorten(node.name, 26);
+const nameOf = (node) => node.text ?? node.name;
 
 /** Joins chains of nodes end to end along the heaviest edges. @param {GraphNode[]} nodes @param {GraphEdge[]} edges */
 function neighbourly(nodes, edges) {
@@ -59,8 +59,9 @@ function chord(from, to) {
   return [border(from, control), control, border(to, control)];
 }
 
-/** Start is on the left and End on the right. @param {Graph} graph @param {Size} frame @returns {Scene} */
-export function ring(graph, frame) {
+/** Start is on the left and End on the right. @param {Graph} named @param {Size} frame @returns {Scene} */
+export function ring(named, frame) {
+  const graph = withTexts(named, LONGEST_NAME);
   const isBoundary = (/** @type {GraphNode} */ node) => node.shape === "start" || node.shape === "end";
   const people = neighbourly(graph.nodes.filter((node) => !isBoundary(node)), graph.edges);
   const gap = graph.nodes.some(isBoundary) ? BOUNDARY_GAP : 0;

@@ -1,7 +1,7 @@
 // A graph as views describe it, and as a layout places it. The canvas and the SVG export draw the same scene.
 import { FONT } from "page/colours.js";
-import { printable, shorten } from "page/format.js";
 import { maxOf } from "page/lists.js";
+import { shortener, wrap } from "page/names.js";
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -10,8 +10,10 @@ import { maxOf } from "page/lists.js";
  * @property {string} id unique among nodes and edges
  * @property {"box" | "start" | "end" | "circle" | "diamond" | "bar"} shape only a box grows with its text
  * @property {string} name
+ * @property {string} [text] the name as it is drawn, which a layout sets
  * @property {string} [figure] shown with the name
  * @property {string} [fill] as #rrggbb
+ * @property {boolean} [aside] a remark on the graph, which need not lead to End
  * @property {number} [size] the diameter of a circle
  *
  * @typedef {object} GraphEdge
@@ -51,7 +53,6 @@ export const LINE_HEIGHT = 1.2;
 export const EDGE_WIDTH = 1.4;
 export const EDGE_COLOUR = "#5b7594";
 
-const LONGEST_LINE = 40;
 const FIGURE_GAP = 9;
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
@@ -61,14 +62,10 @@ export function textWidth(text, size) {
   return ruler.measureText(text).width;
 }
 
-/** At most two lines. @param {string} name @param {number} room */
-function wrap(name, room) {
-  const characters = [...printable(name)];
-  if (characters.length <= room) return [characters.join("")];
-  const middle = Math.min(Math.ceil(characters.length / 2), LONGEST_LINE);
-  const blanks = [characters.lastIndexOf(" ", middle), characters.indexOf(" ", middle)].filter((at) => at > 0 && at <= LONGEST_LINE);
-  const cut = blanks.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle))[0] ?? LONGEST_LINE;
-  return [characters.slice(0, cut).join(""), shorten(characters.slice(cut).join("").trim(), LONGEST_LINE)].filter(Boolean);
+/** Gives the nodes their text, in at most about `room` characters. @param {Graph} graph @param {number} room @returns {Graph} */
+export function withTexts(graph, room) {
+  const shorten = shortener(graph.nodes.map((node) => node.name), room);
+  return { ...graph, nodes: graph.nodes.map((node) => ({ ...node, text: shorten(node.name) })) };
 }
 
 /**
@@ -78,7 +75,7 @@ function wrap(name, room) {
  * @returns {PlacedNode}
  */
 export function measure(node, compact, room = 28) {
-  const placed = { ...node, x: 0, y: 0, lines: node.name ? wrap(node.name, room) : [] };
+  const placed = { ...node, x: 0, y: 0, lines: node.text ? wrap(node.text, room) : [] };
   if (node.shape === "bar") return { ...placed, lines: [], width: 26, height: 10 };
   if (node.shape === "start" || node.shape === "end") return { ...placed, width: 64, height: 26 };
   if (node.shape !== "box") return { ...placed, width: node.size ?? 26, height: node.size ?? 26 };

@@ -1,11 +1,13 @@
 // Cuts the directly-follows graph down to its strong part, such that every activity lies between Start and End.
+import { measureDetours } from "page/graph/detours.js";
 import { heaviestTree } from "page/graph/flow.js";
-import { END, START, linkId, paths, strongestFirst } from "page/report.js";
+import { END, START, derived, linkId, paths, strongestFirst } from "page/report.js";
 
+/** @import {Detour} from "page/graph/detours.js" */
 /** @import {Link} from "page/report.js" */
 
-const fromStart = heaviestTree(paths, START, "target");
-const toEnd = heaviestTree(paths, END, "source");
+const fromStart = derived(() => heaviestTree(paths, START, "target"));
+const toEnd = derived(() => heaviestTree(paths, END, "source"));
 
 /**
  * The way along `tree` from `id` to the nearest activity that is shown, as one link with its weakest count.
@@ -23,7 +25,7 @@ function wayToShown(id, tree, near, shown) {
 
 /**
  * @param {number[]} ids of the activities to show
- * @returns {{needed: Link[], detours: Link[], optional: Link[]}} `needed` and `detours` connect them all. A
+ * @returns {{needed: Link[], detours: Detour[], optional: Link[]}} `needed` and `detours` connect them all. A
  *   detour stands for a way through hidden activities. `optional` has their other paths, the strongest first.
  */
 export function simplify(ids) {
@@ -35,7 +37,7 @@ export function simplify(ids) {
   /** @type {Map<string, Link>} */
   const detours = new Map();
   for (const id of ids) {
-    for (const way of [wayToShown(id, fromStart, "source", shown), wayToShown(id, toEnd, "target", shown)]) {
+    for (const way of [wayToShown(id, fromStart(), "source", shown), wayToShown(id, toEnd(), "target", shown)]) {
       if (!way) continue;
       const link = direct.get(linkId(way));
       // A rare direct path would pass for the usual way.
@@ -45,7 +47,7 @@ export function simplify(ids) {
   }
   return {
     needed: [...needed].sort(strongestFirst),
-    detours: [...detours.values()],
+    detours: measureDetours([...detours.values()], shown),
     optional: among.filter((link) => !needed.has(link)),
   };
 }

@@ -1,21 +1,19 @@
 // The steps in which cases wait longest, in sum.
 import { VERMILION } from "page/colours.js";
-import { card, el, heading, note, tiles } from "page/dom.js";
+import { card, heading, note, tiles } from "page/dom.js";
 import { duration, percent } from "page/format.js";
-import { omissions } from "page/graph/process.js";
+import { PROCESS_POINTER, omissions } from "page/graph/process.js";
 import { descending, sumOf } from "page/lists.js";
-import { activityName, linkId, report } from "page/report.js";
+import { linkId, report, stepName } from "page/report.js";
+import { link } from "page/state.js";
 import { table } from "page/table.js";
 
 /** @import {Step} from "page/report.js" */
 
-/** @param {Step} step */
-const stepName = (step) => `${activityName(step.source)} → ${activityName(step.target)}`;
-
 /** @param {Step[]} steps */
 const ranking = (steps) =>
   table("Steps by waiting time", [
-    { title: "Step", value: stepName, show: (name, step) => el("a", { href: `#map?step=${linkId(step)}` }, name) },
+    { title: "Step", value: stepName, show: (name, step) => link("map", { measure: "total", ...PROCESS_POINTER.patch(linkId(step)) }, name) },
     { title: "Total waiting", value: (step) => step.total, show: duration, bar: VERMILION },
     { title: "Share", value: (step) => step.total, show: (total) => percent(total, report.waiting) },
     { title: "Times", value: (step) => step.count },
@@ -38,5 +36,10 @@ function draw(root) {
     card("Steps by waiting time", ranking(steps), note("Medians and percentiles are within 1%."), omissions()));
 }
 
+function obstacle() {
+  if (!report.timed) return "The log was read without times, so nothing is known of waiting. Name its column of times with --time.";
+  return !report.steps.rows.length && "No case has two events, so none waits between them.";
+}
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "bottlenecks", title: "Bottlenecks", offered: report.timed && report.steps.rows.length > 0, draw };
+export const view = { id: "bottlenecks", title: "Bottlenecks", obstacle, draw };

@@ -1,13 +1,14 @@
 // The process map of two snapshots together, coloured by what changed.
-import { BY_COUNT, BY_WAIT, PER_CASE, changes, colourOf, nameOf, omissions, stepName, strength, verdict } from "page/changes.js";
+import { BY_COUNT, BY_WAIT, CHANGE_POINTER, PER_CASE, changes, colourOf, nameOf, omissions, stepName, strength, verdict } from "page/changes.js";
 import { choice, slider } from "page/controls.js";
-import { el, facts, fill, note } from "page/dom.js";
+import { el, facts, note } from "page/dom.js";
 import { count, duration, fraction } from "page/format.js";
-import { GraphCanvas, stage } from "page/graph/canvas.js";
 import { heaviestTree } from "page/graph/flow.js";
+import { endsOf } from "page/graph/pointer.js";
 import { BOUNDARY_NODES, CONTRAST, isBoundary } from "page/graph/process.js";
+import { Stage } from "page/graph/stage.js";
 import { descending, maxOf } from "page/lists.js";
-import { END, START, linkId } from "page/report.js";
+import { END, START, derived, linkId } from "page/report.js";
 
 /** @import {ActivityChange, Figures, Measure, StepChange} from "page/changes.js" */
 /** @import {GraphEdge, GraphNode} from "page/graph/scene.js" */
@@ -20,19 +21,24 @@ const FIRST_CHANGED = 10;
 /** @param {StepChange} step @returns {Path} */
 const asPath = (step) => ({ ...step, count: Math.max(...step.counts) });
 
-const boundaries = changes.activities.flatMap(({ id, starts, ends }) =>
-  [{ source: START, target: id, counts: starts }, { source: id, target: END, counts: ends }]);
-const paths = descending([...changes.steps, ...boundaries].map(asPath).filter((path) => path.count > 0), (path) => path.count);
-const pathsById = new Map(paths.map((path) => [linkId(path), path]));
+/** The paths of both logs, the most frequent first. */
+const allPaths = derived(() => {
+  const boundaries = changes().activities.flatMap(({ id, starts, ends }) =>
+    [{ source: START, target: id, counts: starts }, { source: id, target: END, counts: ends }]);
+  return descending([...changes().steps, ...boundaries].map(asPath).filter((path) => path.count > 0), (path) => path.count);
+});
+const trees = derived(() => [heaviestTree(allPaths(), START, "target"), heaviestTree(allPaths(), END, "source")]);
+
+/** What brings in a choice that `drawn` lacks: a path itself, and an activity's most frequent. @param {string | undefined} id @param {Path[]} drawn */
+function pathsFor(id, drawn) {
+  const shows = (/** @type {Path} */ path) => linkId(path) === id || String(path.source) === id || String(path.target) === id;
+  return drawn.some(shows) ? [] : allPaths().filter(shows).slice(0, 1);
+}
 
 /** Adds the usual ways from Start and to End for each activity that `chosen` touches. @param {Set<Path>} chosen */
 function connect(chosen) {
-  const [fromStart, toEnd] = [heaviestTree(paths, START, "target"), heaviestTree(paths, END, "source")];
   for (const { source, target } of chosen) {
-    for (const way of [source, target].flatMap((id) => [fromStart.get(id), toEnd.get(id)])) {
-      const path = way && pathsById.get(linkId(way));
-      if (path) chosen.add(path);
-    }
+    for (const way of trees().flatMap((tree) => [tree.get(source), tree.get(target)])) if (way) chosen.add(way);
   }
   return descending([...chosen], (path) => path.count);
 }
@@ -65,56 +71,56 @@ function details(title, item) {
   return [el("h3", {}, title), facts(
     ["Times", both(item.counts, count)],
     ["Per case", both(PER_CASE.of(item), fraction)],
-    changes.timed && item.waits !== undefined && ["Mean waiting", both(item.waits, duration)])];
+    changes().timed && item.waits !== undefined && ["Mean waiting", both(item.waits, duration)])];
 }
 
 /** @param {string | undefined} id */
 function describe(id) {
-  const path = pathsById.get(id ?? "");
-  const activity = changes.activities.find((other) => String(other.id) === id);
+  const path = allPaths().find((other) => linkId(other) === id);
+  const activity = changes().activities.find((other) => String(other.id) === id);
   if (path) return details(stepName(path), path);
-  if (id) return details(nameOf(Number(id)), activity ?? { counts: changes.cases });
-  return [note("Width shows how frequent a path is. Click an activity or a path for its figures before and now.")];
+  if (endsOf(id).length === 1) return details(nameOf(Number(id)), activity ?? { counts: changes().cases });
+  return [note("Click an activity or a path for its figures before and now.")];
 }
 
 /** @param {Measure} measure */
-function legend({ words }) {
-  const stops = [-1, 0, 1].map((value) => colourOf(value));
-  return el("div", { class: "legend" }, words[0], el("span", { style: `background: linear-gradient(90deg, ${stops}); clip-path: none` }), words[1]);
+const scaleOf = ({ words }) => ({ low: words[0], high: words[1], colours: Array.from({ length: 21 }, (_, i) => colourOf(i / 10 - 1)) });
+
+function findable() {
+  const { activities, activityCount } = changes();
+  return { items: activities, absent: activities.length < activityCount ? "No activity in this page has that name. tables/dfg-change.csv has the rare ones too." : "No activity has that name." };
 }
 
-/** @param {HTMLElement} root @returns {import("page/main.js").Enter} */
+/** @param {HTMLElement} root */
 function draw(root) {
-  const status = el("div", { class: "status", role: "status" });
-  const panel = el("div", { class: "details", "aria-live": "polite" });
-  const canvas = new GraphCanvas({ label: "Map of changes", onChoose: (id) => fill(panel, ...describe(id)) });
-  const measure = choice("Show", [BY_COUNT, PER_CASE, ...(changes.timed ? [BY_WAIT] : [])], () => update());
-  const mostChanged = slider("Most changed paths", { min: 0, max: MOST_PATHS, value: FIRST_CHANGED }, () => update());
-  const mostFrequent = slider("Most frequent paths", { min: 1, max: MOST_PATHS, value: FIRST_FREQUENT }, () => update());
+  const measure = choice("Show", "measure", [PER_CASE, BY_COUNT, ...(changes().timed ? [BY_WAIT] : [])]);
+  const mostChanged = slider("Most changed paths", "changed", 0);
+  const mostFrequent = slider("Most frequent paths", "frequent", 1);
+  const stage = new Stage({ title: "Map of changes", pointer: CHANGE_POINTER, findable, controls: [measure.element, mostChanged.element, mostFrequent.element] });
+  root.append(stage.element);
 
-  /** @param {Path} [pinned] */
-  function update(pinned) {
-    const by = measure.value();
+  return () => {
+    const [by, chosen, paths] = [measure.value(), CHANGE_POINTER.read(), allPaths()];
     const changed = descending(paths.filter((path) => by.weight(path) > 0), by.weight);
-    const [frequent, marked] = [paths.slice(0, mostFrequent.value()), changed.slice(0, mostChanged.value())];
-    const drawn = connect(new Set([...frequent, ...marked, ...(pinned ? [pinned] : [])]));
-    const ids = new Set(drawn.flatMap((path) => [path.source, path.target]));
-    const nodes = changes.activities.filter(({ id }) => ids.has(id)).map((activity) => nodeOf(activity, by));
+    const frequent = paths.slice(0, mostFrequent.within(FIRST_FREQUENT, Math.min(paths.length, MOST_PATHS)));
+    const marked = changed.slice(0, mostChanged.within(FIRST_CHANGED, Math.min(changed.length, MOST_PATHS)));
+    const asked = connect(new Set([...frequent, ...marked]));
+    const drawn = connect(new Set([...asked, ...pathsFor(chosen, asked)]));
+    const ids = new Set([...drawn.flatMap((path) => [path.source, path.target]), ...endsOf(chosen)]);
+    const nodes = changes().activities.filter(({ id }) => ids.has(id)).map((activity) => nodeOf(activity, by));
     const largest = maxOf(drawn, (path) => path.count);
-    canvas.show({ nodes: [...BOUNDARY_NODES, ...nodes], edges: drawn.map((path) => edgeOf(path, by, largest)) });
     mostChanged.describe(`${count(marked.length)} of ${count(changed.length)}`);
-    mostFrequent.describe(`${count(frequent.length)} of ${count(paths.length)}`, Math.min(paths.length, MOST_PATHS));
-    fill(status, legend(by), omissions());
-  }
-  root.append(stage(canvas, el("h2", {}, "Map of changes"), measure.element, mostChanged.element, mostFrequent.element, status, panel));
-
-  return (parameters) => {
-    const path = pathsById.get(parameters.get("step") ?? "");
-    if (path) measure.set(parameters.has("waiting") && changes.timed ? BY_WAIT : BY_COUNT);
-    if (path || !status.hasChildNodes()) update(path);
-    if (path) canvas.goTo(linkId(path));
+    mostFrequent.describe(`${count(frequent.length)} of ${count(paths.length)}`);
+    stage.show({
+      graph: { nodes: [...BOUNDARY_NODES, ...nodes], edges: drawn.map((path) => edgeOf(path, by, largest)) },
+      subject: `Measure: ${by.name}`,
+      scale: scaleOf(by),
+      legend: ["Width shows how frequent a path is."],
+      status: [omissions()],
+      details: describe(chosen),
+    });
   };
 }
 
 /** @type {import("page/main.js").View} */
-export const view = { id: "map", title: "Map of changes", section: "changes", compares: true, draw };
+export const view = { id: "map", title: "Map of changes", sections: ["changes"], compares: true, draw };

@@ -1,27 +1,31 @@
 // Two snapshots side by side: their events, and the steps that became more or less frequent, faster or slower.
-import { BY_COUNT, BY_WAIT, changes, difference, omissions, signed, stepName, verdict } from "page/changes.js";
-import { card, el, heading, note, stack, tiles } from "page/dom.js";
+import { BY_WAIT, CHANGE_POINTER, PER_CASE, changes, difference, omissions, signed, stepName, verdict } from "page/changes.js";
+import { card, heading, note, stack, tiles } from "page/dom.js";
 import { count, duration, percent } from "page/format.js";
 import { descending } from "page/lists.js";
 import { linkId } from "page/report.js";
+import { link } from "page/state.js";
 import { table } from "page/table.js";
 
 /** @import {Figures, Measure, StepChange} from "page/changes.js" */
 /** @import {Column} from "page/table.js" */
 
-/** @param {Measure} measure @returns {Column<Figures>[]} */
-const comparison = (measure) => [
-  { title: "Before", value: (item) => measure.of(item)?.[0] ?? 0, show: measure.show },
-  { title: "Now", value: (item) => measure.of(item)?.[1] ?? 0, show: measure.show },
-  { title: "Change", value: (item) => difference(measure.of(item)), show: (value) => signed(value, measure.show) },
-  { title: "Relative", value: (item) => difference(measure.of(item)) / (measure.of(item)?.[0] ?? 1), show: (_, item) => verdict(item, measure) },
+/** @type {Column<Figures>[]} */
+const COUNTS = [{ title: "Before", value: (item) => item.counts[0] }, { title: "Now", value: (item) => item.counts[1] }];
+
+/** @param {Measure} measure @param {string} unit what the titles end in @returns {Column<Figures>[]} */
+const comparison = (measure, unit = "") => [
+  { title: `Before${unit}`, value: (item) => measure.of(item)?.[0] ?? 0, show: measure.show },
+  { title: `Now${unit}`, value: (item) => measure.of(item)?.[1] ?? 0, show: measure.show },
+  { title: `Change${unit}`, value: (item) => difference(measure.of(item)), show: (value) => signed(value, measure.show) },
+  { title: `Relative${unit}`, value: (item) => difference(measure.of(item)) / (measure.of(item)?.[0] ?? 1), show: (_, item) => verdict(item, measure) },
 ];
 
 /** @param {Measure} measure @returns {Column<StepChange>} */
 const stepColumn = (measure) => ({
   title: "Step",
   value: stepName,
-  show: (name, step) => el("a", { href: `#map?step=${linkId(step)}${measure === BY_WAIT ? "&waiting" : ""}` }, name),
+  show: (name, step) => link("map", { measure: measure.key, ...CHANGE_POINTER.patch(linkId(step)) }, name),
 });
 
 /** @type {Column<Figures>} */
@@ -42,22 +46,24 @@ function changed(title, items, measure, columns, remark) {
 
 /** @param {HTMLElement} root */
 function draw(root) {
-  const { added, removed, common, cases, steps, activities } = changes;
+  const { added, removed, common, cases, steps, activities, timed } = changes();
+  const frequencies = [...COUNTS, ...comparison(PER_CASE, ", per case")];
+  const remark = "Ranked by the change per case, so that more cases alone change nothing.";
   root.append(
     heading("Changes", "Two events are the same if case, activity, start, end and resource are. Click a step to see it on the map."),
     tiles(
       ["Events added", count(added), `${percent(added, added + common)} of the new log`],
       ["Events removed", count(removed), `${percent(removed, removed + common)} of the old log`],
       ["Events in both", count(common)],
-      ["Cases", count(cases[1]), `${count(cases[0])} before`]),
+      ["Cases", count(cases[1]), `${count(cases[0])} before${cases[0] === cases[1] ? "" : `: ${signed(difference(cases) / cases[0], (share) => percent(share))}`}`]),
     stack(
-      changed("Steps that became more or less frequent", steps, BY_COUNT, [stepColumn(BY_COUNT), ...comparison(BY_COUNT)]),
-      changes.timed && changed("Steps that became faster or slower", steps, BY_WAIT, [stepColumn(BY_WAIT), ...comparison(BY_WAIT), WAITING_IN_ALL],
+      changed("Steps that became more or less frequent", steps, PER_CASE, [stepColumn(PER_CASE), ...frequencies], remark),
+      timed && changed("Steps that became faster or slower", steps, BY_WAIT, [stepColumn(BY_WAIT), ...comparison(BY_WAIT), WAITING_IN_ALL],
         "These are mean waiting times. The last column is the change, times how often the step occurs now."),
-      changed("Activities that became more or less frequent", activities, BY_COUNT,
-        [{ title: "Activity", value: (activity) => activity.name }, ...comparison(BY_COUNT)]),
+      changed("Activities that became more or less frequent", activities, PER_CASE,
+        [{ title: "Activity", value: (activity) => activity.name }, ...frequencies], remark),
       omissions()));
 }
 
 /** @type {import("page/main.js").View} */
-export const view = { id: "changes", title: "Changes", section: "changes", compares: true, draw };
+export const view = { id: "changes", title: "Changes", sections: ["changes"], compares: true, draw };

@@ -1,22 +1,30 @@
 // The dependency graph, with its two thresholds live. At the run's own it is models/dependency.json.
-import { button, choice, threshold } from "page/controls.js";
-import { el, facts, fill, note } from "page/dom.js";
+import { button, choice, slider, threshold } from "page/controls.js";
+import { facts, note } from "page/dom.js";
 import { count, counted, percent, shortCount } from "page/format.js";
-import { GraphCanvas, stage } from "page/graph/canvas.js";
-import { BY_FREQUENCY, omissions, processDetails, processGraph, showDependency } from "page/graph/process.js";
-import { loneNodes } from "page/graph/shelf.js";
+import { endsOf } from "page/graph/pointer.js";
+import {
+  BY_FREQUENCY, PROCESS_POINTER, findableActivities, largestOf, omissions, processDetails, processGraph, scaleOf, showDependency,
+} from "page/graph/process.js";
+import { Stage } from "page/graph/stage.js";
 import { sumOf } from "page/lists.js";
-import { END, START, busiestActivities, dependencyOf, isStep, paths, report, stepCount } from "page/report.js";
+import { busiestActivities, dependencyOf, isStep, linkId, paths, report, sizeOf, stepCount } from "page/report.js";
+import { change } from "page/state.js";
 
 /** @import {Link} from "page/report.js" */
 
-const DRAWN_ACTIVITIES = 200;
-const DRAWN_EDGES = 400;
-const READABLE_EDGES = 50;
+/** A graph opens whole up to the first number of edges, and a larger one on the second. */
+const WHOLE_EDGES = 50;
+const FIRST_EDGES = 30;
+const MOST_EDGES = 400;
+const MOST_LONE_ACTIVITIES = 24;
 const DEPENDENCIES = [...Array.from({ length: 20 }, (_, i) => i / 20), 0.96, 0.97, 0.98, 0.99, 0.995, 0.999];
 
 /** @type {import("page/graph/process.js").Measure[]} */
-const MEASURES = [BY_FREQUENCY, { ...BY_FREQUENCY, name: "Dependency", ofLink: dependencyOf, show: showDependency, showNode: shortCount }];
+const MEASURES = [BY_FREQUENCY, { ...BY_FREQUENCY, key: "dependency", name: "Dependency", ofLink: dependencyOf, show: showDependency, showNode: shortCount }];
+
+const EXPLANATION = "Dependency is near 1 where B follows A but A hardly ever follows B, and near 0 where either " +
+  "order is as common. Click an activity or an edge for its figures.";
 
 /** 1, 2, ... 9, 10, 20, ... up to the largest count. */
 function countStops() {
@@ -25,61 +33,80 @@ function countStops() {
   return stops;
 }
 
-/** @param {Link[]} kept @param {number} drawn @param {number} lone activities */
-function summary(kept, drawn, lone) {
-  const share = stepCount ? percent(sumOf(kept.filter(isStep), (step) => step.count), stepCount) : "100%";
-  const atLeast = report.steps.omitted ? "at least " : "";
-  const partly = drawn < kept.length || busiestActivities.length > DRAWN_ACTIVITIES;
-  return [
-    facts(["Edges kept", atLeast + count(kept.length)], ["Share of all steps kept", atLeast + share]),
-    partly && note(`Only the ${count(drawn)} most frequent edges among the ${Math.min(busiestActivities.length, DRAWN_ACTIVITIES)} ` +
-      "busiest activities are drawn. Raise a threshold to see a whole graph."),
-    lone > 0 && note(`On the right: ${counted(lone, "activity", "activities")} with no edge to another.`),
-    omissions(),
-  ];
+/** The activities that have an edge to or from another node. @param {Link[]} edges */
+const joinedBy = (edges) => new Set(edges.flatMap(({ source, target }) => (source === target ? [] : [source, target])));
+
+/** The `limit` most frequent edges, and for each activity that would look alone, its strongest. @param {Link[]} kept @param {number} limit @param {string | undefined} chosen */
+function edgesToDraw(kept, limit, chosen) {
+  const drawn = new Set(kept.filter((edge, rank) => rank < limit || linkId(edge) === chosen));
+  const joined = joinedBy([...drawn]);
+  for (const id of [...endsOf(chosen), ...[...drawn].map((edge) => edge.source)].filter((other) => !joined.has(other))) {
+    const others = kept.filter((edge) => edge.source !== edge.target);
+    for (const edge of [others.find(({ target }) => target === id), others.find(({ source }) => source === id)]) if (edge) drawn.add(edge);
+  }
+  return kept.filter((edge) => drawn.has(edge));
 }
 
-const EXPLANATION = "Dependency is near 1 where B follows A but A hardly ever follows B, and near 0 where either " +
-  "order is as common. Click an activity or an edge for its figures.";
+/** @param {Link[]} kept @param {Link[]} drawn @param {string | undefined} chosen */
+function activitiesToDraw(kept, drawn, chosen) {
+  const joined = joinedBy(kept);
+  const lone = busiestActivities.filter(({ id }) => !joined.has(id));
+  const shelved = drawn.length === kept.length ? lone.slice(0, MOST_LONE_ACTIVITIES) : [];
+  const ids = new Set([...drawn.flatMap((edge) => [edge.source, edge.target]), ...shelved.map(({ id }) => id), ...endsOf(chosen)]);
+  return { shown: busiestActivities.filter(({ id }) => ids.has(id)), lone: lone.length, shelved: lone.filter(({ id }) => ids.has(id)).length };
+}
+
+/** @param {Link[]} kept @param {Link[]} drawn @param {ReturnType<typeof activitiesToDraw>} nodes */
+const legendOf = (kept, drawn, { shown, lone, shelved }) => [
+  drawn.length < kept.length &&
+    `Drawn: ${count(drawn.length)} of ${count(kept.length)} edges, the most frequent, with ${count(shown.length)} of ${count(sizeOf(report.activities))} activities.`,
+  lone > 0 && `${counted(lone, "activity has", "activities have")} no edge to another at these thresholds${report.steps.omitted ? ", among the paths in this page" : ""}.` +
+    (shelved ? ` On the right: ${shelved < lone ? count(shelved) : "all"} of these.` : ""),
+];
+
+/** @param {Link[]} kept */
+function summary(kept) {
+  const share = stepCount() ? percent(sumOf(kept.filter(isStep), (step) => step.count), stepCount()) : "100%";
+  const atLeast = report.steps.omitted ? "at least " : "";
+  return facts(["Edges kept", atLeast + count(kept.length)], ["Share of all steps kept", atLeast + share]);
+}
+
+/** @param {string | undefined} chosen @param {Link[]} kept */
+function detailsOf(chosen, kept) {
+  if (!chosen) return [note(EXPLANATION)];
+  const isBelow = endsOf(chosen).length === 2 && !kept.some((edge) => linkId(edge) === chosen);
+  return [...processDetails(chosen), isBelow && note("This path is below a threshold, so the graph has no edge for it.")];
+}
 
 /** @param {HTMLElement} root */
 function draw(root) {
-  const status = el("div", { class: "status", role: "status" });
-  const details = el("div", { class: "details", "aria-live": "polite" });
-  /** @type {GraphCanvas} */
-  const canvas = new GraphCanvas({
-    label: "Dependency graph",
-    onChoose: (id) => fill(details, ...(id ? processDetails(id, canvas) : [note(EXPLANATION)])),
-  });
-  const minCount = threshold("Least count", countStops(), report.minCount, update);
-  const minDependency = threshold("Least dependency", DEPENDENCIES, report.minDependency, update);
-  const reset = button("Back to the run's thresholds", () => {
-    minCount.set(report.minCount);
-    minDependency.set(report.minDependency);
-    update();
-  });
-  const strongest = button("Keep only the most frequent edges", () => {
-    minCount.set(keptEdges()[READABLE_EDGES].count + 1);
-    update();
-    canvas.surface.focus();
-  });
-  const measure = choice("Show", MEASURES, () => canvas.keepingSight(update));
-  const keptEdges = () => paths.filter((link) => link.count >= minCount.value() && dependencyOf(link) >= minDependency.value());
-  const shown = busiestActivities.slice(0, DRAWN_ACTIVITIES);
-  const ids = new Set([START, END, ...shown.map((activity) => activity.id)]);
+  const counts = { first: report.minCount, stops: countStops(), min: 0, whole: true };
+  const minCount = threshold("Least count", "min-count", () => counts);
+  const minDependency = threshold("Least dependency", "min-dependency", () => ({ first: report.minDependency, stops: DEPENDENCIES, min: -1, max: 1 }));
+  const edges = slider("Edges drawn", "edges", 1);
+  const measure = choice("Show", "edge-measure", MEASURES);
+  const reset = button("Back to the run's thresholds", () => change({ "min-count": undefined, "min-dependency": undefined }));
+  const controls = [minCount.element, minDependency.element, edges.element, measure.element, reset];
+  const stage = new Stage({ title: "Dependency graph", pointer: PROCESS_POINTER, findable: findableActivities, controls });
+  root.append(stage.element);
 
-  function update() {
-    const kept = keptEdges();
-    const drawn = kept.filter((link) => ids.has(link.source) && ids.has(link.target)).slice(0, DRAWN_EDGES);
-    const graph = processGraph(shown, drawn, measure.value());
-    canvas.show(graph);
-    fill(status, ...summary(kept, drawn.length, loneNodes(graph).length));
-    strongest.hidden = kept.length <= READABLE_EDGES;
-    reset.disabled = minCount.value() === report.minCount && minDependency.value() === report.minDependency;
-  }
-  const controls = [minCount.element, minDependency.element, measure.element, strongest, reset];
-  root.append(stage(canvas, el("h2", {}, "Dependency graph"), ...controls, status, details));
-  update();
+  return () => {
+    const [chosen, by, leastCount, leastDependency] = [PROCESS_POINTER.read(), measure.value(), minCount.value(), minDependency.value()];
+    const kept = paths.filter((path) => path.count >= leastCount && dependencyOf(path) >= leastDependency);
+    const drawn = edgesToDraw(kept, edges.within(kept.length <= WHOLE_EDGES ? kept.length : FIRST_EDGES, Math.min(kept.length, MOST_EDGES)), chosen);
+    const nodes = activitiesToDraw(kept, drawn, chosen);
+    const top = largestOf(nodes.shown, drawn, by);
+    edges.describe(`${count(drawn.length)} of ${count(kept.length)}`);
+    reset.ariaDisabled = String(leastCount === report.minCount && leastDependency === report.minDependency);
+    stage.show({
+      graph: processGraph(nodes.shown, drawn, by, top),
+      subject: `Measure: ${by.name}. Least count ${count(leastCount)}, least dependency ${leastDependency}.`,
+      scale: scaleOf(by, top),
+      legend: legendOf(kept, drawn, nodes),
+      status: [summary(kept), omissions()],
+      details: detailsOf(chosen, kept),
+    });
+  };
 }
 
 /** @type {import("page/main.js").View} */

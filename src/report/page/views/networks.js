@@ -1,13 +1,15 @@
 // The networks of --network, which the People view shows below the handovers.
 import { BLUE, FREQUENCY } from "page/colours.js";
 import { choice, slider } from "page/controls.js";
-import { card, el, facts, fill, note } from "page/dom.js";
+import { card, el, facts, fill, note, release, tally } from "page/dom.js";
 import { count, counted, fraction, percent } from "page/format.js";
-import { GraphCanvas, stage } from "page/graph/canvas.js";
+import { byName } from "page/graph/pointer.js";
 import { ring } from "page/graph/ring.js";
+import { Stage } from "page/graph/stage.js";
 import { descending } from "page/lists.js";
-import { linkId, report, sizeOf } from "page/report.js";
+import { derived, linkId, report, sizeOf } from "page/report.js";
 import { table } from "page/table.js";
+import { findableResources } from "page/views/handovers.js";
 
 /** @import {Graph} from "page/graph/scene.js" */
 /** @import {Link, Table} from "page/report.js" */
@@ -34,22 +36,32 @@ const KINDS = [
   },
 ];
 
-const networks = KINDS.filter(({ key }) => key in report.sections).map((kind) => {
+const networks = derived(() => KINDS.filter(({ key }) => key in report.sections).map((kind) => {
   const relations = /** @type {Table<Relation>} */ (report.sections[kind.key]);
   return { ...kind, size: sizeOf(relations), relations: descending(relations.rows, (relation) => relation.value) };
+}));
+
+/** @typedef {ReturnType<typeof networks>[number]} Network */
+
+/** @param {Relation[]} relations @returns {Map<number, string>} */
+const namesIn = (relations) => new Map(relations.flatMap(({ source, target, names: [from, to] }) => [[source, from], [target, to]]));
+
+/** A network may have resources that the page otherwise leaves out. */
+const everyone = derived(() => {
+  const names = new Map([...report.resources.rows.map(({ id, name }) => /** @type {const} */ ([id, name])), ...namesIn(networks().flatMap((network) => network.relations))]);
+  return [...names].map(([id, name]) => ({ id, name }));
 });
 
-/** @typedef {(typeof networks)[number]} Network */
+const POINTER = byName({ node: "member", from: "pair-from", to: "pair-to" }, everyone);
 
 /** @param {Network} network @param {Relation} relation */
 const titleOf = (network, { names }) => names.join(network.directed ? " → " : " and ");
 
 /** @param {Network} network @param {Relation[]} drawn @returns {Graph} */
 function graphOf(network, drawn) {
-  const names = new Map(drawn.flatMap(({ source, target, names: [from, to] }) => [[source, from], [target, to]]));
   const strongest = (drawn.find(({ source, target }) => source !== target) ?? drawn[0])?.value;
   return {
-    nodes: [...names].map(([id, name]) => ({ id: String(id), shape: "circle", name, size: 14, fill: FREQUENCY.node(0.6) })),
+    nodes: [...namesIn(drawn)].map(([id, name]) => ({ id: String(id), shape: "circle", name, size: 14, fill: FREQUENCY.node(0.6) })),
     edges: drawn.map((relation) => {
       const share = Math.min(relation.value / strongest, 1) ** 2;
       return {
@@ -60,10 +72,21 @@ function graphOf(network, drawn) {
   };
 }
 
+/** The relations of the resource or the pair that is chosen. @param {Network} network @param {string | undefined} id */
+const relationsOf = (network, id) =>
+  network.relations.filter((relation) => linkId(relation) === id || String(relation.source) === id || String(relation.target) === id);
+
 /** @param {Network} network @param {string | undefined} id */
 function detailsOf(network, id) {
-  const relation = network.relations.find((candidate) => linkId(candidate) === id);
-  if (!relation) return [note(`${network.meaning} Click one for its figures.`)];
+  const relations = relationsOf(network, id);
+  const member = everyone().find((resource) => String(resource.id) === id);
+  if (member) {
+    return [el("h3", {}, member.name), relations.length
+      ? tally(relations.slice(0, 8).map((relation) => [titleOf(network, relation), network.show(relation.value)]))
+      : note(`This resource is in none of the ${counted(network.relations.length, "strongest pair")} that this page holds. tables/${network.file}.csv has all.`)];
+  }
+  const [relation] = relations;
+  if (!relation) return [note("Click a resource or a pair for its figures.")];
   return [el("h3", {}, titleOf(network, relation)), facts([network.counts, count(relation.count)], [network.measures, network.show(relation.value)])];
 }
 
@@ -77,26 +100,34 @@ const listOf = (network) =>
     ], network.relations, 10),
     note(`tables/${network.file}.csv has all ${counted(network.size, "pair")}.`));
 
-/** Adds nothing if the run had no --network. @param {HTMLElement} root */
+/** Adds nothing if the run had no --network. @param {HTMLElement} root @returns {import("page/main.js").Update} */
 export function drawNetworks(root) {
-  if (!networks.length) return;
-  const details = el("div", { class: "details", "aria-live": "polite" });
+  if (!networks().length) return () => {};
   const list = el("div");
-  const kind = choice("Network", networks, change);
-  const strongest = slider("Strongest pairs", { min: 1, max: Math.max(...networks.map(({ relations }) => relations.length)), value: FIRST_DRAWN }, update);
-  const canvas = new GraphCanvas({ label: "Network of resources", onChoose: (id) => fill(details, ...detailsOf(kind.value(), id)) });
+  const kind = choice("Network", "network", networks(), networks()[0], POINTER.patch(undefined));
+  const strongest = slider("Strongest pairs", "pairs", 1);
+  const findable = () => ({ ...findableResources(), items: everyone() });
+  const stage = new Stage({ title: "Other networks", pointer: POINTER, findable, controls: [kind.element, strongest.element] });
+  root.append(stage.element, list);
+  /** @type {Network | undefined} */
+  let listed;
 
-  function update() {
-    const network = kind.value();
-    const drawn = network.relations.slice(0, strongest.value());
+  return () => {
+    const [network, chosen] = [kind.value(), POINTER.read()];
+    const first = network.relations.slice(0, strongest.within(FIRST_DRAWN, network.relations.length));
+    const own = relationsOf(network, chosen);
+    const drawn = own.some((relation) => first.includes(relation)) ? first : [...first, ...own.slice(0, 8)];
     strongest.describe(`${count(drawn.length)} of ${count(network.size)}`);
-    canvas.show(graphOf(network, drawn), ring);
-  }
-  function change() {
-    canvas.chosen = undefined;
-    fill(list, listOf(kind.value()));
-    update();
-  }
-  root.append(stage(canvas, el("h2", {}, "Other networks"), kind.element, strongest.element, details), list);
-  change();
+    stage.show({
+      graph: graphOf(network, drawn),
+      layout: ring,
+      subject: `${network.name}. Measure: ${network.measures}`,
+      legend: [`${network.meaning} A wider one is stronger.`],
+      details: detailsOf(network, chosen),
+    });
+    if (network === listed) return;
+    listed = network;
+    release(list);
+    fill(list, listOf(network));
+  };
 }

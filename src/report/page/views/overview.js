@@ -2,14 +2,17 @@
 import { columnChart, doughnutChart, lineChart } from "page/charts.js";
 import { BLUE, GREY, ORANGE, PALETTE } from "page/colours.js";
 import { card, columns, el, heading, note, stack, tiles } from "page/dom.js";
-import { DAY, count, counted, date, duration, fraction, percent } from "page/format.js";
+import { DAY, count, counted, date, dateAndTime, duration, fraction, percent } from "page/format.js";
 import { descending, sumOf } from "page/lists.js";
 import { qualityCard, rowsCard } from "page/quality.js";
 import { busiestActivities, report, sizeOf } from "page/report.js";
+import { link } from "page/state.js";
 import { table } from "page/table.js";
 
 const HISTOGRAM_BARS = 40;
 const TIMELINE_BARS = 200;
+/** Whole weeks come after days, because weekends would make any other period jagged. */
+const PERIODS = [1, 2, 5, 10, 30, ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360].map((minutes) => minutes * 60), DAY, 7 * DAY];
 const ROUND_SECONDS = [
   ...[1e-3, 0.01, 0.1, 1, 2, 5, 10, 30],
   ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60),
@@ -18,12 +21,13 @@ const ROUND_SECONDS = [
 
 function headline() {
   const { duration: durations, timed } = report;
+  const moment = report.lastTime - report.firstTime < 2 * DAY * 1000 ? dateAndTime : date;
   return tiles(
     ["Events", count(report.events), `${fraction(report.events / report.cases)} per case, at most ${count(report.largestCase)}`],
     ["Cases", count(report.cases), counted(sizeOf(report.variants), "variant")],
     ["Activities", count(sizeOf(report.activities)), `by ${counted(sizeOf(report.resources), "resource")}`.replace("by 0 ", "with no ")],
     timed && ["Median case duration", duration(durations.median), `mean ${duration(durations.total / report.cases)}`],
-    timed && ["Time span", duration((report.lastTime - report.firstTime) / 1000), `${date(report.firstTime)} to ${date(report.lastTime)}`]);
+    timed && ["Time span", duration((report.lastTime - report.firstTime) / 1000), `${moment(report.firstTime)} to ${moment(report.lastTime)}`]);
 }
 
 /** Bars of one round width up to the 95th percentile or beyond, and one bar for the longer cases. */
@@ -42,13 +46,21 @@ function durationCard() {
       "A case within 2% of a bar's edge may be in its neighbour."));
 }
 
+/** The timeline's bins, merged into periods of a round length. Those of up to a day begin at round times. */
+function periodsOfLog() {
+  const { timeline: { rows: bins }, timelineWidth: width, timelineOrigin: origin } = report;
+  const seconds = PERIODS.find((period) => period % width === 0 && period * TIMELINE_BARS >= bins.length * width) ??
+    width * Math.ceil(bins.length / TIMELINE_BARS / 7) * (bins.length > TIMELINE_BARS ? 7 : 1);
+  const merged = Math.round(seconds / width);
+  const lacking = seconds <= DAY ? ((Math.round(origin / 1000 / width) % merged) + merged) % merged : 0;
+  const periods = Array.from({ length: Math.ceil((lacking + bins.length) / merged) }, (_, i) => bins.slice(Math.max(i * merged - lacking, 0), (i + 1) * merged - lacking));
+  return { seconds, periods, starts: periods.map((_, i) => origin + (i * merged - lacking) * width * 1000) };
+}
+
 function timelineCards() {
-  const bins = report.timeline.rows;
-  // Whole weeks, because weekends would make any other period jagged.
-  const merged = bins.length > TIMELINE_BARS ? 7 : 1;
-  const seconds = report.timelineWidth * merged;
-  const periods = Array.from({ length: Math.ceil(bins.length / merged) }, (_, i) => bins.slice(i * merged, (i + 1) * merged));
-  const labels = periods.map((_, i) => date(report.timelineOrigin + i * seconds * 1000));
+  const { seconds, periods, starts } = periodsOfLog();
+  const labels = starts.map((start) => (seconds % DAY ? dateAndTime(start, seconds % 60 > 0) : date(start)));
+  const ticks = seconds % DAY && seconds * periods.length <= DAY ? labels.map((label) => label.split(" ").at(-1) ?? "") : labels;
   let open = 0;
   const openCases = periods.map((period) => {
     const during = open + sumOf(period, (bin) => bin.starts);
@@ -56,11 +68,11 @@ function timelineCards() {
     return during;
   });
   const events = periods.map((period) => sumOf(period, (bin) => bin.events));
-  const period = seconds === DAY ? "day" : `period of ${seconds / DAY} days`;
+  const period = seconds === DAY ? "day" : `period of ${seconds % DAY ? duration(seconds) : `${seconds / DAY} days`}`;
   return columns(
-    card("Events over time", columnChart("Events over time", labels, [{ name: "Events", values: events, colour: BLUE }]),
+    card("Events over time", columnChart("Events over time", labels, [{ name: "Events", values: events, colour: BLUE }], ticks),
       note(`Events in each ${period}, in UTC.`)),
-    card("Open cases over time", lineChart("Open cases over time", labels, [{ name: "Open cases", values: openCases, colour: ORANGE }]),
+    card("Open cases over time", lineChart("Open cases over time", labels, [{ name: "Open cases", values: openCases, colour: ORANGE }], ticks),
       note(`Cases that were open at some time in each ${period}.`)));
 }
 
@@ -76,7 +88,7 @@ function activitiesCard() {
   const hasWork = busiestActivities.some((activity) => activity.work > 0);
   return card("Activities",
     table("Activities", [
-      { title: "Activity", value: (activity) => activity.name, show: (name, { id }) => el("a", { href: `#map?activity=${id}` }, name) },
+      { title: "Activity", value: (activity) => activity.name, show: (name) => link("map", { activity: name }, name) },
       { title: "Share of events", value: (activity) => activity.events, show: (events) => percent(events, report.events), bar: BLUE },
       { title: "Events", value: (activity) => activity.events },
       { title: "Cases", value: (activity) => activity.cases },
@@ -85,17 +97,17 @@ function activitiesCard() {
     report.activities.omitted > 0 && note(`This page leaves out ${counted(report.activities.omitted, "rare activity", "rare activities")}.`));
 }
 
-/** @param {HTMLElement} root @returns {import("page/main.js").Enter} */
+/** @param {HTMLElement} root */
 function draw(root) {
   const boundaries = [boundaryCard("Cases start with", "starts"), boundaryCard("Cases end with", "ends")];
   const rows = rowsCard();
+  rows.dataset.anchor = "rows";
   root.append(
     heading("Overview", "The size of the log, its rhythm, and how far its data can be trusted."),
     headline(),
     ...(report.timed ? [timelineCards()] : []),
     report.timed ? columns(durationCard(), stack(...boundaries)) : columns(...boundaries),
     el("div", { class: "columns uneven" }, activitiesCard(), stack(qualityCard(), rows)));
-  return (parameters) => parameters.has("rows") && rows.scrollIntoView();
 }
 
 /** @type {import("page/main.js").View} */

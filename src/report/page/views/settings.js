@@ -1,7 +1,8 @@
 // All that made this result.
 import { card, columns, el, facts, heading, note, stack } from "page/dom.js";
-import { counted } from "page/format.js";
+import { count, counted, duration } from "page/format.js";
 import { report } from "page/report.js";
+import { table } from "page/table.js";
 
 /** @param {unknown} value */
 const isSet = (value) => value !== undefined && value !== null && value !== false && !(typeof value === "object" && !Object.keys(value ?? {}).length);
@@ -11,12 +12,27 @@ function show(value) {
   if (value === true) return "yes";
   if (Array.isArray(value)) return el("ul", { class: "plain" }, ...value.map((item) => el("li", {}, show(item))));
   if (typeof value === "object" && value) return settingsList(value);
+  if (Number.isInteger(value)) return count(Number(value));
   return typeof value === "string" && !value.trim() ? JSON.stringify(value) : String(value);
 }
 
+/** "lifecycle-column" is "Lifecycle column". @param {string} key */
+const inWords = (key) => key[0].toUpperCase() + key.slice(1).replace(/[-_]/g, " ");
+
 /** @param {object} settings */
 const settingsList = (settings) =>
-  facts(...Object.entries(settings).map(([key, value]) => /** @type {import("page/dom.js").Fact} */ (isSet(value) && [key, show(value)])));
+  facts(...Object.entries(settings).map(([key, value]) => /** @type {import("page/dom.js").Fact} */ (isSet(value) && [inWords(key), show(value)])));
+
+/** Each as it is typed, with its line of the help. @param {Record<string, unknown>} settings */
+function optionTable(settings) {
+  const rows = Object.entries(settings).filter(([, value]) => isSet(value)).map(([key, value]) =>
+    ({ value, ...(report.options.rows.find((option) => option.key === key) ?? { key, option: inWords(key), help: "" }) }));
+  return table("Options", [
+    { title: "Option", value: (row) => row.option, show: (option) => el("code", {}, option) },
+    { title: "Value", value: (row) => String(row.value), show: (_, { key, value }) => (key.endsWith("_s") ? duration(Number(value)) : show(value)) },
+    { title: "Meaning", value: (row) => row.help },
+  ], rows, rows.length);
+}
 
 function licences() {
   const notices = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-licence]"));
@@ -32,7 +48,7 @@ function draw(root) {
   root.append(
     heading("Settings", "All that affects this result, guesses included. The command line and the timings are in metrics.json."),
     columns(
-      card("Options in effect", settingsList(options)),
+      card("Options in effect", optionTable(options)),
       stack(files,
         card("About this page", note(`Made by casemill ${report.version}. It loads nothing and sends nothing. It carries these libraries:`), ...licences()))));
 }
