@@ -66,7 +66,7 @@ static void list_reading(inspector *in, cm_source *source, const cm_layout *layo
     else if (!is_listed(in->readings, reading))
         json_array_append(in->readings, reading);
     if (json_array_size(in->hints) == 0)
-        cm_hint_at_unused_columns(layout, json_object_get(reading, "first_rows"), in->hints);
+        cm_hint_at_unused_columns(source, layout, in->hints, err);
     json_decref(reading);
 }
 

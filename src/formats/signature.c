@@ -10,7 +10,6 @@
     }
 #define SAVE_AS_CSV "save the sheet with the events as \"CSV UTF-8\""
 #define EXPORT_AS_CSV "export the events as CSV"
-#define FLATTEN "flatten it to one object type, and export that as XES or CSV"
 
 typedef struct {
     size_t offset;
@@ -40,7 +39,7 @@ static const foreign_format binary_formats[] = {
     {257, BYTES("ustar\0"), NULL, "a tar archive", "unpack it with tar xf, and give the files in it"},
     {257, BYTES("ustar  \0"), NULL, "a tar archive", "unpack it with tar xf, and give the files in it"},
     {0, BYTES("SQLite format 3\0"), NULL, "an SQLite database",
-     EXPORT_AS_CSV " (if it is an OCEL log, " FLATTEN ")"},
+     EXPORT_AS_CSV " (if it is an OCEL log, " CM_FLATTEN ")"},
     {0, BYTES("%PDF-"), NULL, "a PDF document", EXPORT_AS_CSV},
     {0, BYTES("\x89PNG"), NULL, "a picture", "give the CSV or XES file with the events"},
     {0, BYTES("X\n\0\0\0"), NULL, "an R data file", "write the events with write.csv"},
@@ -49,9 +48,9 @@ static const foreign_format binary_formats[] = {
 
 /* These are matched after a byte order mark and white space. */
 static const foreign_format text_formats[] = {
-    {0, BYTES("{"), "\"ocel:", "an object-centric (OCEL) log", FLATTEN},
-    {0, BYTES("{"), "\"objectTypes\"", "an object-centric (OCEL) log", FLATTEN},
-    {0, BYTES("{"), "\"eventTypes\"", "an object-centric (OCEL) log", FLATTEN},
+    {0, BYTES("{"), "\"ocel:", CM_OBJECT_CENTRIC, CM_FLATTEN},
+    {0, BYTES("{"), "\"objectTypes\"", CM_OBJECT_CENTRIC, CM_FLATTEN},
+    {0, BYTES("{"), "\"eventTypes\"", CM_OBJECT_CENTRIC, CM_FLATTEN},
     {0, BYTES("version https://git-lfs"), NULL, "a Git LFS pointer",
      "fetch the file itself with git lfs pull"},
 };

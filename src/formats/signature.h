@@ -6,6 +6,9 @@
 
 #define CM_UTF8_BOM "\xef\xbb\xbf"
 
+#define CM_OBJECT_CENTRIC "an object-centric (OCEL) log"
+#define CM_FLATTEN "flatten it to one object type, and export that as XES or CSV"
+
 cm_compression cm_signature_compression(cm_text start);
 bool cm_signature_is_store(cm_text start);
 

@@ -43,6 +43,7 @@ struct cm_source {
     bool needs_no_order;     /* a store whose times and positions alone put its cases in order */
     const bool *holds_times; /* by header index, the columns that it can give as times; or NULL for none */
     const bool *holds_lists; /* likewise those of lists or maps, which it is an error to use */
+    const bool *unseen;      /* likewise the standard keys of XES that the start of the file does not show */
 
     /* Delivers the slice's rows in order, in `rows`, filling those of the header's columns that are in use.
      * `rows` may have more columns than the header; they are left alone. */

@@ -12,3 +12,6 @@ static inline cm_transition_kind cm_transition_kind_of(cm_text name)
         return CM_KIND_COMPLETION;
     return cm_text_equal_folded(name, cm_text_of("start")) ? CM_KIND_START : CM_KIND_OTHER;
 }
+
+/* Whether the XES standard knows it. */
+bool cm_transition_is_standard(cm_text name);

@@ -36,6 +36,8 @@ bool cm_fields_enter(cm_fields *fields, const cm_layout *layout, const cm_time_r
         if (cm_layout_has_times(layout, role) &&
             !cm_rows_use_times(rows, cm_layout_role(layout, role)->columns[0], err))
             return false;
+    const cm_time_rules iso = {.zone = rules->zone, .day_order = rules->day_order};
+    rules = layout->iso_times ? &iso : rules;
     return enter_times(&fields->start, parts_of(layout, CM_ROLE_TIME), rules, err) &&
            enter_times(&fields->end, parts_of(layout, CM_ROLE_END_TIME), rules, err);
 }

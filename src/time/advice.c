@@ -11,6 +11,9 @@ static const char *advice_for_fields(const cm_time_rules *rules, const cm_time_f
                      "that did, or write the abbreviation into --time-format as plain text to ignore it"
                    : "a zone abbreviation can mean several zones; say which with --timezone, such as "
                      "America/Chicago, or describe other text after the time with --time-format";
+    if (!rules->format && cm_time_fields_judge(rules, fields, &time) < CM_TIME_EMPTY)
+        return "the date must be a bare one, and the time of day like 10:50; if it is spelled otherwise, "
+               "describe both with --time-format, such as \"%d.%m.%Y %H.%M\"";
     if (fields->date_kind == CM_DATE_DOTTED &&
         cm_time_fields_judge(&month_first, fields, &time) == CM_TIME_OK)
         return "dates with dots are read day first; if the month comes first, give --month-first or "
@@ -59,6 +62,35 @@ static bool starts_like(cm_text text, const char *shape)
     return text.length >= length;
 }
 
+static void skip_separators(cm_lexer *lexer)
+{
+    while (cm_lex_blanks(lexer) || cm_lex_one_of(lexer, "-/.,"))
+        continue;
+}
+
+/* Like "20 stycznia 2024": some word stands before a number, and none is a month that we know. */
+static bool has_unknown_month(cm_text text)
+{
+    bool word_before_number = false;
+    for (cm_lexer lexer = cm_lex_of(text); !cm_lex_done(&lexer);) {
+        if (cm_lex_month_name(&lexer, &(cm_time_fields){0}))
+            return false;
+        const size_t letters = cm_lex_any_word(&lexer);
+        lexer.at += letters == 0;
+        skip_separators(&lexer);
+        word_before_number |= letters >= 3 && cm_is_digit(cm_lex_peek(&lexer));
+    }
+    return word_before_number;
+}
+
+static bool has_digit(cm_text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (cm_is_digit(text.bytes[i]))
+            return true;
+    return false;
+}
+
 static const char *advice_for_spelling(cm_text text)
 {
     cm_lexer lexer = cm_lex_of(text);
@@ -80,11 +112,16 @@ static const char *advice_for_spelling(cm_text text)
 const char *cm_time_advice(const cm_time_rules *rules, cm_text text)
 {
     cm_time_fields fields;
-    if (cm_time_is_placeholder(text))
-        return "it stands for no time, whatever the --time-format; fill it in, or leave such rows out with "
-               "--on-error skip";
+    if (cm_time_is_placeholder(text) || !(has_digit(text) || starts_like(text, "###")))
+        return "it stands for no time, whatever the --time-format; fill it in, leave such rows out with "
+               "--on-error skip, or give --no-time if the log has no times";
     if (cm_time_fields_read(rules, text, NULL, &fields) == CM_TIME_OK)
         return advice_for_fields(rules, &fields);
+    if (has_unknown_month(text) &&
+        (!rules->format || strstr(rules->format, "%b") || strstr(rules->format, "%B")))
+        return "names of months are read in " CM_TIME_LANGUAGES
+               "; export others as numbers, or if the word is no "
+               "month, describe the spelling with --time-format";
     if (!rules->format)
         return advice_for_spelling(cm_text_trim(text));
     if (cm_time_fields_read(&(cm_time_rules){0}, text, NULL, &fields) == CM_TIME_OK)

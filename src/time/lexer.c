@@ -4,7 +4,7 @@
 
 #define MAX_UNIX_DIGITS 12 /* of seconds: the year 9999 */
 
-static bool take_bytes(cm_lexer *lexer, const char *bytes)
+bool cm_lex_bytes(cm_lexer *lexer, const char *bytes)
 {
     size_t length = strlen(bytes);
     if ((size_t)(lexer->end - lexer->at) < length || memcmp(lexer->at, bytes, length) != 0)
@@ -16,7 +16,8 @@ static bool take_bytes(cm_lexer *lexer, const char *bytes)
 bool cm_lex_blanks(cm_lexer *lexer)
 {
     const char *start = lexer->at;
-    while (cm_lex_one_of(lexer, " \t") || take_bytes(lexer, "\xC2\xA0") || take_bytes(lexer, "\xE2\x80\xAF"))
+    while (cm_lex_one_of(lexer, " \t") || cm_lex_bytes(lexer, "\xC2\xA0") ||
+           cm_lex_bytes(lexer, "\xE2\x80\xAF"))
         continue;
     return lexer->at > start;
 }
@@ -39,48 +40,14 @@ bool cm_lex_enclosed(cm_lexer *lexer, char open, char close)
     return last != NULL;
 }
 
-/* Three letters or more of a name: Sep, Sept, September. */
-static bool abbreviates(cm_text word, const char *name)
-{
-    return word.length >= 3 && (word.bytes[0] | ' ') == name[0] &&
-           cm_text_equal_folded(word, (cm_text){name, strnlen(name, word.length)});
-}
-
-bool cm_lex_weekday(cm_lexer *lexer)
-{
-    static const char *const names[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                        "friday", "saturday", "sunday"};
-    cm_text word = cm_lex_word(lexer);
-    for (size_t day = 0; word.length > 0 && day < CM_COUNT_OF(names); day++)
-        if (abbreviates(word, names[day])) {
-            lexer->at += word.length;
-            return true;
-        }
-    return false;
-}
-
-bool cm_lex_month_name(cm_lexer *lexer, cm_time_fields *fields)
-{
-    static const char *const names[] = {"january",   "february", "march",    "april",
-                                        "may",       "june",     "july",     "august",
-                                        "september", "october",  "november", "december"};
-    cm_text word = cm_lex_word(lexer);
-    int month = word.length >= 3 ? cm_month_of_letters(word.bytes) : 0;
-    if (month == 0 || !abbreviates(word, names[month - 1]))
-        return false;
-    fields->month = (cm_time_field){word.bytes, (int)word.length, month};
-    fields->month_is_named = true;
-    fields->irregular |= word.length > 3;
-    lexer->at += word.length;
-    return true;
-}
-
 bool cm_lex_meridiem(cm_lexer *lexer, cm_time_fields *fields)
 {
     cm_lexer ahead = *lexer;
     if (!cm_lex_one_of(&ahead, "APap"))
         return false;
     bool dotted = cm_lex_byte(&ahead, '.');
+    if (dotted)
+        cm_lex_blanks(&ahead); /* Spanish has "p. m." */
     if (!cm_lex_one_of(&ahead, "Mm") || cm_is_letter(cm_lex_peek(&ahead)))
         return false;
     if (dotted)

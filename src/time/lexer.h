@@ -81,13 +81,23 @@ static inline bool cm_lex_number(cm_lexer *lexer, int fewest, int most, cm_time_
 }
 
 /* These do not move when they return false. */
+bool cm_lex_bytes(cm_lexer *lexer, const char *bytes);
 bool cm_lex_blanks(cm_lexer *lexer); /* no-break spaces too */
 bool cm_lex_keyword(cm_lexer *lexer, const char *word);
 bool cm_lex_enclosed(cm_lexer *lexer, char open, char close);
-bool cm_lex_weekday(cm_lexer *lexer);
-bool cm_lex_month_name(cm_lexer *lexer, cm_time_fields *fields);
+
 bool cm_lex_meridiem(cm_lexer *lexer, cm_time_fields *fields);
 bool cm_lex_fraction(cm_lexer *lexer, cm_time_fields *fields); /* the digits after the point */
+
+/* Words in any of CM_TIME_LANGUAGES, whatever their letter case and accents (words.c). These too do not move
+ * when they return false. */
+#define CM_TIME_LANGUAGES "English, German, Dutch, French, Spanish, Portuguese and Italian"
+bool cm_lex_month_name(cm_lexer *lexer, cm_time_fields *fields);
+bool cm_lex_weekday(cm_lexer *lexer);
+bool cm_lex_listed_word(cm_lexer *lexer, const char *list); /* plain words, separated by blanks */
+
+/* Passes over a word of any script, and tells its number of letters. */
+size_t cm_lex_any_word(cm_lexer *lexer);
 
 /* Z, +01, +0100, +01:00, GMT+1, CET and the like. */
 bool cm_lex_zone(cm_lexer *lexer, cm_time_fields *fields);

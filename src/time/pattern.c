@@ -136,6 +136,8 @@ static bool take_pattern(pattern_reader *reader, pattern format)
         if (item.is_directive) {
             if (!take_directive(reader, item.byte))
                 return false;
+            if (strchr("aAbBh", item.byte) && *format.at != '.')
+                cm_lex_byte(lexer, '.'); /* a language shortens some of its names only: "mars", "avr." */
         } else if (item.byte == ' ') {
             cm_lex_blanks(lexer);
         } else if (!cm_lex_byte(lexer, item.byte)) {

@@ -37,17 +37,21 @@ static bool take_compact_clock(cm_lexer *lexer, int hour_digits, cm_time_fields 
            take_optional_fraction(lexer, fields);
 }
 
-static bool take_separated_clock(cm_lexer *lexer, cm_time_fields *fields)
+/* What comes before a time of day says how its short forms are to be read. */
+typedef enum { AFTER_DATE, AFTER_T, IN_OWN_CELL } clock_place;
+
+static bool take_separated_clock(cm_lexer *lexer, clock_place place, cm_time_fields *fields)
 {
     if (!take_small(lexer, &fields->hour))
         return false;
-    char separator = cm_lex_one_of(lexer, ":.");
+    char separator = cm_lex_one_of(lexer, ":.h");
     if (!separator)
         return true;
     if (!take_small(lexer, &fields->minute))
         return false;
+    /* In ISO 8601 and in a cell of its own, 10.50 may be ten hours and a half. */
     if (!cm_lex_byte(lexer, separator))
-        return separator == ':'; /* 10.50 may be ten hours and a half */
+        return separator != '.' || (place == AFTER_DATE && fields->minute.length == 2);
     if (!take_small(lexer, &fields->second))
         return false;
     if (cm_lex_byte(lexer, ':')) /* SQL Server's 10:00:00:123 */
@@ -71,17 +75,19 @@ static bool take_optional_zone(cm_lexer *lexer, cm_time_fields *fields)
 }
 
 /* A time of day with its zone. Only after a T are 10 and 1000 sure to be ten o'clock. */
-static bool take_clock(cm_lexer *lexer, bool after_t, cm_time_fields *fields)
+static bool take_clock(cm_lexer *lexer, clock_place place, cm_time_fields *fields)
 {
+    const bool after_t = place == AFTER_T;
     int digits = cm_lex_digits(lexer);
     bool ok = digits == 6 ? take_compact_clock(lexer, 2, fields)
               : digits == 4 && after_t
                   ? cm_lex_number(lexer, 2, 2, &fields->hour) && cm_lex_number(lexer, 2, 2, &fields->minute)
-                  : take_separated_clock(lexer, fields);
+                  : take_separated_clock(lexer, place, fields);
     if (!ok)
         return false;
     cm_lex_blanks(lexer);
     bool has_meridiem = cm_lex_meridiem(lexer, fields);
+    cm_lex_listed_word(lexer, "uhr uur h");
     return (fields->minute.at || has_meridiem || after_t) && take_optional_zone(lexer, fields);
 }
 
@@ -90,31 +96,34 @@ static bool take_optional_clock(cm_lexer *lexer, cm_time_fields *fields)
     if (cm_lex_done(lexer) || fields->hour.at)
         return true;
     if (cm_lex_one_of(lexer, "Tt"))
-        return take_clock(lexer, true, fields);
+        return take_clock(lexer, AFTER_T, fields);
     if (cm_lex_keyword(lexer, "Z"))
         return fields->has_offset = true;
     char separator = cm_lex_one_of(lexer, ",:_-");
     if (!cm_lex_blanks(lexer) && !separator)
         return false;
-    if (cm_lex_keyword(lexer, "at"))
+    while (cm_lex_listed_word(lexer, "at um om a as la las alle ore"))
         cm_lex_blanks(lexer);
     if (cm_is_letter(cm_lex_peek(lexer)))
         return take_optional_zone(lexer, fields);
     /* DB2 writes 2024-01-20-10.00.00, but 2024-01-20-05:00 is a date with an offset. */
-    return take_clock(lexer, false, fields) && (separator != '-' || fields->second.at);
+    return take_clock(lexer, AFTER_DATE, fields) && (separator != '-' || fields->second.at);
 }
 
 /* What stands between the parts of a date with a month's name. */
 static void skip_gap(cm_lexer *lexer)
 {
-    cm_lex_one_of(lexer, "-/.,");
+    cm_lex_byte(lexer, '.');
+    cm_lex_one_of(lexer, "-/,");
     cm_lex_blanks(lexer);
+    if (cm_lex_listed_word(lexer, "of de del der den"))
+        cm_lex_blanks(lexer);
 }
 
 static void skip_ordinal_ending(cm_lexer *lexer)
 {
-    (void)(cm_lex_keyword(lexer, "st") || cm_lex_keyword(lexer, "nd") || cm_lex_keyword(lexer, "rd") ||
-           cm_lex_keyword(lexer, "th"));
+    (void)(cm_lex_listed_word(lexer, "st nd rd th er") || cm_lex_bytes(lexer, "º") ||
+           cm_lex_bytes(lexer, "°"));
 }
 
 /* Jan 20, 2024, or Jan 20 10:00:00 UTC 2024. */
@@ -127,7 +136,7 @@ static bool take_date_from_month(cm_lexer *lexer, cm_time_fields *fields)
     skip_gap(lexer);
     if (cm_lex_digits(lexer) > 2 || after_digits(lexer) != ':')
         return take_year(lexer, fields);
-    if (!take_clock(lexer, false, fields))
+    if (!take_clock(lexer, AFTER_DATE, fields))
         return false;
     cm_lex_blanks(lexer);
     return cm_lex_number(lexer, 4, 4, &fields->year);
@@ -153,8 +162,11 @@ static bool take_date_from_year(cm_lexer *lexer, cm_time_fields *fields)
         return take_week_date(lexer, fields);
     if (separator == '-' && cm_lex_number(lexer, 3, 3, &day))
         return cm_time_fields_set_day_of_year(fields, day.value);
-    return separator && (cm_lex_month_name(lexer, fields) || take_small(lexer, &fields->month)) &&
-           cm_lex_byte(lexer, separator) && take_small(lexer, &fields->day);
+    if (!separator || !(cm_lex_month_name(lexer, fields) || take_small(lexer, &fields->month)))
+        return false;
+    if (fields->month_is_named && separator != '.')
+        cm_lex_byte(lexer, '.');
+    return cm_lex_byte(lexer, separator) && take_small(lexer, &fields->day);
 }
 
 /* 20/01/2024, 9.3.10, 20-Jan-2024 or 20JAN2024. */
@@ -165,6 +177,8 @@ static bool take_date_from_small(cm_lexer *lexer, cm_time_fields *fields)
     skip_ordinal_ending(lexer);
     char separator = cm_lex_one_of(lexer, "-/.");
     cm_lex_blanks(lexer);
+    if (cm_lex_listed_word(lexer, "of de"))
+        cm_lex_blanks(lexer);
     if (cm_lex_month_name(lexer, fields)) {
         skip_gap(lexer);
         return take_year(lexer, fields);
@@ -185,8 +199,7 @@ static bool take_compact_date(cm_lexer *lexer, cm_time_fields *fields)
 
 static bool take_time(cm_lexer *lexer, cm_time_fields *fields)
 {
-    if (cm_is_letter(cm_lex_peek(lexer)) && cm_lex_weekday(lexer))
-        skip_gap(lexer);
+
     switch (cm_lex_digits(lexer)) {
     case 0:
         return cm_lex_month_name(lexer, fields) && take_date_from_month(lexer, fields) &&
@@ -203,7 +216,7 @@ static bool take_time(cm_lexer *lexer, cm_time_fields *fields)
     case 13:
         return cm_lex_unix(lexer, 3, fields);
     case 14:
-        return take_compact_date(lexer, fields) && take_clock(lexer, false, fields);
+        return take_compact_date(lexer, fields) && take_clock(lexer, AFTER_DATE, fields);
     case 17:
         return take_compact_date(lexer, fields) && take_compact_clock(lexer, 2, fields) &&
                cm_lex_fraction(lexer, fields);
@@ -212,9 +225,17 @@ static bool take_time(cm_lexer *lexer, cm_time_fields *fields)
     }
 }
 
+/* "mar" is March and Tuesday, so a weekday is looked for only where nothing else reads. */
 static bool read_whole(cm_text text, cm_time_fields *fields)
 {
     cm_lexer lexer = cm_lex_of(text);
+    if (take_time(&lexer, fields) && cm_lex_done(&lexer))
+        return true;
+    lexer = cm_lex_of(text);
+    *fields = (cm_time_fields){0};
+    if (!cm_lex_weekday(&lexer))
+        return false;
+    skip_gap(&lexer);
     return take_time(&lexer, fields) && cm_lex_done(&lexer);
 }
 
@@ -255,7 +276,7 @@ static bool read_clock_cell(cm_text text, cm_time_fields *fields)
     cm_lexer lexer = cm_lex_of(text);
     skip_day_zero(&lexer);
     bool ok = cm_lex_digits(&lexer) == 5 ? take_compact_clock(&lexer, 1, fields)
-                                         : take_clock(&lexer, false, fields);
+                                         : take_clock(&lexer, IN_OWN_CELL, fields);
     return ok && cm_lex_done(&lexer);
 }
 

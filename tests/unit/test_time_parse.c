@@ -57,6 +57,20 @@ TEST(programs_spell_one_instant_in_many_ways)
         "20.1.24 10:00",
         "20. 1. 2024 10:00",
         "2024-Jan-20 10:00",
+        "20-01-2024:10.00",
+        "20.1.2024 10.00",
+        "20 Jan 2024 10.00 am",
+        "20th of January 2024, 10:00",
+        "Samstag, 20. Januar 2024 um 10:00 Uhr",
+        "Sa., 20. JÄN. 24 10:00",
+        "za 20 januari 2024 om 10.00 uur",
+        "samedi 20 janvier 2024 à 10h00",
+        "20-janv.-24 10:00",
+        "2024-ene.-20 10:00",
+        "sábado, 20 de enero de 2024 a las 10:00 a. m.",
+        "20/ene/24 10:00 AM",
+        "20 de jan. de 2024 às 10:00",
+        "sab 20 gen 2024, 11:00:00 CET",
         "20240120100000",
         "20240120100000.0000000",
         "20240120100000000",
@@ -70,6 +84,40 @@ TEST(programs_spell_one_instant_in_many_ways)
         "1705744800000"};
     for (size_t i = 0; i < CM_COUNT_OF(spellings); i++)
         expect(&usual, spellings[i], NULL, "2024-01-20T10:00:00Z");
+}
+
+TEST(months_have_names_in_seven_languages)
+{
+    static const char *const years[] = {
+        "January February March April May June July August September October November December",
+        "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+        "JAN FEB MRZ APR MAI JUN JUL AUG SEP OKT NOV DEZ",
+        "januari februari maart april mei juni juli augustus september oktober november december",
+        "jan. feb. mrt. apr. mei jun. jul. aug. sep. okt. nov. dec.",
+        "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+        "JANV. FE\u0301VR. MARS AVR. MAI JUIN JUIL. AOÛT SEPT. OCT. NOV. DEC.",
+        "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+        "ene feb mar abr may jun jul ago sept oct nov dic",
+        "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+        "jan fev mar abr mai jun jul ago set out nov dez",
+        "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+        "gen feb mar apr mag giu lug ago set ott nov dic"};
+    for (size_t i = 0; i < CM_COUNT_OF(years); i++) {
+        const char *name = years[i];
+        for (int month = 1; month <= 12; month++) {
+            int length = (int)strcspn(name, " ");
+            char text[64], expected[CM_ISO_TIME_SIZE];
+            snprintf(expected, sizeof expected, "2024-%02d-05T00:00:00Z", month);
+            snprintf(text, sizeof text, "5-%.*s-2024", length, name);
+            expect(&usual, text, NULL, expected);
+            snprintf(text, sizeof text, "%.*s 5, 2024", length, name);
+            expect(&usual, text, NULL, expected);
+            name += length + 1;
+        }
+    }
+    expect(&usual, "mar. 6 ago. 2024", NULL, "2024-08-06T00:00:00Z");
+    expect(&usual, "terça-feira, 1º de outubro de 2024", NULL, "2024-10-01T00:00:00Z");
+    expect(&usual, "1er mai 2024", NULL, "2024-05-01T00:00:00Z");
 }
 
 TEST(edges_of_days_and_years)
@@ -106,7 +154,11 @@ TEST(impossible_and_doubtful_times_are_unreadable)
                                         "2024-01-20 13:00 AM",
                                         "2024-01-20 0:30 PM",
                                         "2024-01-20 10",
-                                        "2024-01-20 10.50",
+                                        "2024-01-20T10.50",
+                                        "2024-01-20 10.5",
+                                        "20 jui 2024",
+                                        "20 sty 2024",
+                                        "20 marrask. 2024",
                                         "2024-01-20 10:00:00.",
                                         "2024-01-20 10:00+24:00",
                                         "2024-01-20 10:00+01:60",
@@ -161,6 +213,7 @@ TEST(a_date_column_and_a_time_column)
     }
     expect(&usual, "20240120", "", "2024-01-20T00:00:00Z");
     expect(&usual, "20240120", "1000", NULL);
+    expect(&usual, "20240120", "10.50", NULL);
     expect(&usual, "2024-01-20 09:00", "10:00", NULL);
     expect(&(cm_time_rules){.format = "%y%m%d %H%M"}, "240120", "0800", "2024-01-20T08:00:00Z");
     expect(&(cm_time_rules){.format = "%y%m%d"}, "240120", "0800", NULL);
@@ -174,6 +227,7 @@ TEST(formats_describe_the_whole_value)
         {"%FT%T.%f%z", "2024-01-20T10:00:00Z", "2024-01-20T10:00:00Z"},
         {"%a %-d %B %Y, %r", "Sat 20 january 2024, 01:00:00 PM", "2024-01-20T13:00:00Z"},
         {"%Y%j 100%%", "2024060 100%", "2024-02-29T00:00:00Z"},
+        {"%d %b %Y", "5 févr. 2024", "2024-02-05T00:00:00Z"},
         {"%R", "10:00", "1970-01-01T10:00:00Z"},
         {"unix", "-1.5", "1969-12-31T23:59:58.500Z"},
         {"unix-ms", "7", "1970-01-01T00:00:00.007Z"},
@@ -221,7 +275,11 @@ TEST(advice_names_the_cause)
                                            {"1.70574E+12", "shortened"},
                                            {"NULL", "--on-error"},
                                            {"1705744800000000", "unix-us"},
-                                           {"soon", "spelling"}};
+                                           {"?", "--no-time"},
+                                           {"20 stycznia 2024", "Portuguese"},
+                                           {"20 янв. 2024", "Portuguese"},
+                                           {"20.01.2024 10.50", "%H.%M"},
+                                           {"20 Jan 2024 1", "spelling"}};
     for (size_t i = 0; i < CM_COUNT_OF(pairs); i++) {
         const char *advice = cm_time_advice(&usual, cm_text_of(pairs[i][0]));
         assert_non_null(strstr(advice, pairs[i][1]));
@@ -250,6 +308,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(programs_spell_one_instant_in_many_ways),
+        cmocka_unit_test(months_have_names_in_seven_languages),
         cmocka_unit_test(edges_of_days_and_years),
         cmocka_unit_test(impossible_and_doubtful_times_are_unreadable),
         cmocka_unit_test(verdicts_carry_the_evidence_for_day_and_month),

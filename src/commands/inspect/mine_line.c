@@ -41,7 +41,8 @@ bool cm_mine_line_guesses(const cm_layout *layout, cm_buffer *guesses, cm_error 
 {
     for (cm_role role = 0; role < CM_ROLE_INSTANCE; role++) {
         const cm_role_columns *columns = cm_layout_role(layout, role);
-        for (size_t part = 0; columns->guessed && part < columns->count; part++)
+        const bool told = columns->guessed && !cm_layout_is_presumed(layout, role);
+        for (size_t part = 0; told && part < columns->count; part++)
             add_column(layout->header, role, columns->columns[part], guesses, err);
         if (columns->unsettled)
             cm_buffer_print(guesses, err, " --%s COL", cm_role_option(role));

@@ -133,3 +133,12 @@ bool cm_names_are_date_and_time(const cm_name_reading *date, const cm_name_readi
         return false;
     return memcmp(date->plain, time->plain, length - 4) == 0 && strcmp(time->plain + length - 4, "time") == 0;
 }
+
+bool cm_name_is_of_objects(cm_text name)
+{
+    static const char *const beginnings[] = {"ocel:type:", "ocel:omap", "ocel:oid", "ocel_object_id", "ot:"};
+    for (size_t i = 0; i < CM_COUNT_OF(beginnings); i++)
+        if (cm_text_starts_with_folded(cm_text_trim(name), cm_text_of(beginnings[i])))
+            return true;
+    return false;
+}

@@ -32,3 +32,6 @@ cm_name_reading cm_name_read(cm_text name);
 
 /* Whether two headers are like "Start Date" and "Start Time", in that order. */
 bool cm_names_are_date_and_time(const cm_name_reading *date, const cm_name_reading *time);
+
+/* Whether a header is one under which object-centric logs list the objects of an event. */
+bool cm_name_is_of_objects(cm_text name);

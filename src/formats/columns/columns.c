@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "formats/columns/column_names.h"
+#include "formats/signature.h"
 #include "log/exported.h"
 #include "options/words.h"
 
@@ -241,11 +242,24 @@ static bool looks_like_a_time(cm_text name)
     return digits >= 6 && 3 * digits >= name.length;
 }
 
+static bool has_object_columns(const resolver *r)
+{
+    bool found = false;
+    for (size_t column = 0; column < r->own_count; column++)
+        found |= cm_name_is_of_objects(cm_header_name(r->header, column));
+    return found;
+}
+
 static void require(const resolver *r, cm_role role, cm_error *err)
 {
     if (has(r, role))
         return;
     r->columns->roles[role].unsettled = true;
+    if (role == CM_ROLE_CASE && has_object_columns(r))
+        cm_error_set(err, CM_FAILED,
+                     "%s is " CM_OBJECT_CENTRIC "; " CM_FLATTEN
+                     ". If each row has one object in a column, name that with --case",
+                     r->path);
     const char *hint = role == CM_ROLE_TIME ? ", or give --no-time" : "";
     for (size_t column = 0; column < r->own_count; column++)
         if (looks_like_a_time(cm_header_name(r->header, column)))

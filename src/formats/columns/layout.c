@@ -2,9 +2,45 @@
 
 #include "formats/table.h"
 
+bool cm_input_has_company(const cm_input *input, const cm_options *options)
+{
+    return options->command == CM_DIFF || options->inputs.count > 1 ||
+           (options->inputs.count == 1 && strcmp(options->inputs.items[0], input->path) != 0);
+}
+
+/* Under --no-header, positions speak of the files that have none. */
+static bool lacks(const cm_layout *layout, const cm_options *options, const char *name)
+{
+    uint32_t column;
+    return name && !cm_columns_named(layout->header, layout->header->count, name).fit &&
+           (options->no_header || !cm_column_find(layout->header, name, "", "", &column, &(cm_error){0}));
+}
+
+/* Beside other files, the options that name their columns are not meant for a log that was converted with
+ * them. The result borrows from `options`. */
+static cm_options without_lacking_columns(const cm_layout *layout, const cm_options *options)
+{
+    cm_options own = *options;
+    cm_words *lists[] = {&own.case_columns, &own.activity_columns, &own.time_columns, &own.end_time_columns};
+    char **singles[] = {&own.resource_column, &own.order_column, &own.lifecycle_column};
+    for (size_t i = 0; i < CM_COUNT_OF(lists); i++)
+        for (size_t part = 0; part < lists[i]->count; part++)
+            if (lacks(layout, options, lists[i]->items[part]))
+                *lists[i] = (cm_words){0};
+    for (size_t i = 0; i < CM_COUNT_OF(singles); i++)
+        if (lacks(layout, options, *singles[i]))
+            *singles[i] = NULL;
+    return own;
+}
+
 bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layout *layout, cm_error *err)
 {
     *layout = (cm_layout){.source = source, .header = cm_source_columns(source)};
+    const bool converted = cm_header_exported(layout->header, source->header.count) != CM_NOT_EXPORTED &&
+                           cm_input_has_company(&source->input, options);
+    const cm_options own = converted ? without_lacking_columns(layout, options) : *options;
+    options = &own;
+    layout->iso_times = converted && !own.time_columns.count;
     if (!cm_columns_resolve(layout->header, source->header.count, options, source->input.path,
                             source->untimed, &layout->columns, err))
         return false;

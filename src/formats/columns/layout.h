@@ -11,7 +11,12 @@ typedef struct {
     cm_columns columns;
     bool traced; /* each XES trace is a case of its own, whatever its name */
     bool typed;  /* columns that the source holds as times do not pass through text */
+    /* Its times are as `convert` wrote them, and --time-format speaks of the other files. */
+    bool iso_times;
 } cm_layout;
+
+/* Whether the job may read other logs than this file: it names several, or a folder. */
+bool cm_input_has_company(const cm_input *input, const cm_options *options);
 
 bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layout *layout, cm_error *err);
 
@@ -31,6 +36,14 @@ static inline bool cm_layout_has_times(const cm_layout *layout, cm_role role)
 {
     const cm_role_columns *columns = cm_layout_role(layout, role);
     return layout->typed && columns->count == 1 && layout->source->holds_times[columns->columns[0]];
+}
+
+/* Whether a role was given to a column on the mere chance that it turns up, which is not worth telling. */
+static inline bool cm_layout_is_presumed(const cm_layout *layout, cm_role role)
+{
+    const cm_role_columns *columns = cm_layout_role(layout, role);
+    return columns->count == 1 && columns->columns[0] < layout->source->header.count &&
+           layout->source->unseen && layout->source->unseen[columns->columns[0]];
 }
 
 /* The header of the `part`th column that plays a role. */

@@ -42,6 +42,15 @@ static json_t *describe(const cm_layout *layout, const cm_options *options)
     return reading;
 }
 
+/* A bit for each such role. */
+static uint64_t presumed_roles(const cm_layout *layout)
+{
+    uint64_t roles = 0;
+    for (cm_role role = 0; role < CM_ROLE_COUNT; role++)
+        roles |= (uint64_t)cm_layout_is_presumed(layout, role) << role;
+    return roles;
+}
+
 /* Lists a reading with the first file that has it. */
 static void list_reading(const cm_layout *layout, const cm_options *options, cm_dictionary *seen,
                          cm_buffer *list, cm_error *err)
@@ -52,7 +61,8 @@ static void list_reading(const cm_layout *layout, const cm_options *options, cm_
     if (!text)
         cm_fail_memory(err);
     else if (cm_dictionary_add(seen, cm_text_of(text), err) == known &&
-             cm_varint_append(list, layout->source->input.index, err))
+             cm_varint_append(list, layout->source->input.index, err) &&
+             cm_varint_append(list, presumed_roles(layout), err))
         cm_counted_append(list, cm_text_of(text), err);
     free(text);
     json_decref(reading);
@@ -76,20 +86,22 @@ static void list_own_share(const cm_team *team, const cm_files *files, const cm_
     cm_dictionary_free(&seen);
 }
 
-static void tell_reading(const cm_observer *observer, const char *path, const json_t *reading, cm_error *err)
+static void tell_reading(const cm_observer *observer, const char *path, const json_t *reading,
+                         uint64_t presumed, cm_error *err)
 {
     cm_buffer roles = {0};
     for (cm_role role = 0; role < CM_ROLE_COUNT; role++) {
         const json_t *names = json_object_get(reading, cm_role_option(role));
-        for (size_t part = 0; part < json_array_size(names); part++) {
+        for (size_t part = 0; part < json_array_size(names) && !(presumed >> role & 1); part++) {
             const json_t *name = json_array_get(names, part);
             if (part == 0)
-                cm_buffer_print(&roles, err, "%s%s", roles.length ? ", " : "", cm_role_option(role));
+                cm_buffer_print(&roles, err, "%s%s", roles.length ? ", " : "; ", cm_role_option(role));
             cm_buffer_print(&roles, err, part ? " and %s" : " %s", cm_show(cm_json_as_text(name)).text);
         }
     }
     if (cm_ok(err))
-        cm_notify(observer, "%s: %s; %s", path, cm_json_string_at(reading, "format"), roles.bytes);
+        cm_notify(observer, "%s: %s%s", path, cm_json_string_at(reading, "format"),
+                  roles.length ? roles.bytes : "");
     cm_buffer_free(&roles);
 }
 
@@ -119,22 +131,37 @@ static bool add_reading(cm_survey *survey, json_t *reading, const char *path, co
     return true;
 }
 
+/* Other formats have keys that say what they hold. */
+static void look_into_file(const cm_files *files, size_t file, const cm_options *options,
+                           const cm_observer *observer, cm_error *err)
+{
+    cm_input input = cm_files_input(files, file);
+    cm_source *source = cm_format_of(&input)->table ? cm_source_open(&input, options, NULL, err) : NULL;
+    cm_layout layout;
+    if (source && source->header.count && cm_layout_find(source, options, &layout, err))
+        cm_warn_of_first_rows(source, &layout, observer, err);
+    cm_source_close(source);
+}
+
 static void add_readings(cm_survey *survey, const cm_files *files, const cm_buffer *list,
-                         const cm_observer *observer, cm_error *err)
+                         const cm_options *options, const cm_observer *observer, bool speaks, cm_error *err)
 {
     cm_dictionary seen = {0};
     const char *first_path = NULL;
     for (const char *at = list->bytes; cm_ok(err) && (size_t)(at - list->bytes) < list->length;) {
-        const char *path = files->paths.items[cm_varint_take(&at)];
+        const size_t file = cm_varint_take(&at);
+        const uint64_t presumed = cm_varint_take(&at);
+        const char *path = files->paths.items[file];
         cm_text text = cm_counted_take(&at);
         size_t known = seen.count;
         if (cm_dictionary_add(&seen, text, err) != known)
             continue;
         first_path = first_path ? first_path : path;
         json_t *reading = json_loadb(text.bytes, text.length, JSON_ALLOW_NUL, NULL);
-        if (add_reading(survey, reading, path, first_path, err) && known < MOST_NOTICES) {
-            tell_reading(observer, path, reading, err);
+        if (add_reading(survey, reading, path, first_path, err) && speaks && known < MOST_NOTICES) {
+            tell_reading(observer, path, reading, presumed, err);
             tell_lists(observer, path, json_object_get(reading, "lists"), err);
+            look_into_file(files, file, options, observer, err);
         }
     }
     if (seen.count > MOST_NOTICES)
@@ -166,18 +193,6 @@ static void warn_of_copies(const cm_words *paths, const cm_observer *observer, c
     cm_dictionary_free(&stems);
 }
 
-/* Other formats have keys that say what they hold. */
-static void warn_of_first_file(const cm_files *files, const cm_options *options, const cm_observer *observer,
-                               cm_error *err)
-{
-    cm_input input = cm_files_input(files, 0);
-    cm_source *source = cm_format_of(&input)->table ? cm_source_open(&input, options, NULL, err) : NULL;
-    cm_layout layout;
-    if (source && source->header.count && cm_layout_find(source, options, &layout, err))
-        cm_warn_of_first_rows(source, &layout, observer, err);
-    cm_source_close(source);
-}
-
 bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_options *options,
                      const cm_words *wanted, const cm_observer *observer, cm_survey *survey, cm_error *err)
 {
@@ -187,14 +202,12 @@ bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_option
     if (options->command == CM_CONVERT)
         cm_further_share(&survey->further, team, err);
     if (cm_collect_everywhere(team, &list, err))
-        add_readings(survey, files, &list, observer, err);
+        add_readings(survey, files, &list, options, observer, team->rank == 0, err);
     if (list.length == 0)
         cm_error_set(err, CM_FAILED, "%s%s is empty", files->paths.count > 1 ? "every file from " : "",
                      files->paths.count ? files->paths.items[0] : "the input");
-    if (cm_ok(err) && observer->notice) {
+    if (cm_ok(err) && observer->notice)
         warn_of_copies(&files->paths, observer, err);
-        warn_of_first_file(files, options, observer, err);
-    }
     cm_buffer_free(&list);
     return cm_team_agree(team, err);
 }

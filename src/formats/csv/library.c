@@ -5,13 +5,14 @@
 
 #include "formats/csv/reader.h"
 
+#define NO_BREAK SIZE_MAX
+
 typedef struct cm_csv_library {
     struct csv_parser parser;
     cm_csv_reader *reader;
-    cm_error *err;
-    cm_text raw;     /* the record so far */
-    size_t verified; /* how much of it lies in or before fields whose quoting was found sound */
-    cm_buffer values, requoted;
+    cm_text raw;      /* the record so far */
+    size_t unquoted;  /* how much of it the values of its fields have replaced */
+    size_t broken_at; /* where the first line end in the field at hand lies, or NO_BREAK */
     bool ended, stray_quote;
 } library;
 
@@ -35,8 +36,7 @@ void cm_csv_library_close(cm_csv_reader *reader)
     if (!csv)
         return;
     csv_free(&csv->parser);
-    cm_buffer_free(&csv->values);
-    cm_buffer_free(&csv->requoted);
+
     free(csv);
 }
 
@@ -47,28 +47,37 @@ static size_t find_line_end(cm_text text, size_t from)
     return from;
 }
 
-/* A value's quotes were all doubled if, written out properly, it stands in the record. */
-static void verify_quoting(library *csv, cm_text value)
+/* Whether a value of several lines stands in the record as it would be written: in quotes, with its own
+ * quotes doubled. Its first line end tells where to look. */
+static bool is_quoted_properly(const library *csv, cm_text value)
 {
-    size_t room = 2 * value.length + 2;
-    if (!cm_buffer_reserve(&csv->requoted, room, csv->err))
-        return;
-    size_t length = csv_write(csv->requoted.bytes, room, value.bytes, value.length);
-    const char *found =
-        memmem(csv->raw.bytes + csv->verified, csv->raw.length - csv->verified, csv->requoted.bytes, length);
-    if (found)
-        csv->verified = (size_t)(found - csv->raw.bytes) + length;
-    csv->stray_quote |= !found;
+    size_t head = 1;
+    for (size_t i = 0; i < value.length && !cm_csv_is_line_end(value.bytes[i]); i++)
+        head += value.bytes[i] == '"' ? 2 : 1;
+    if (csv->broken_at < csv->unquoted + head)
+        return false;
+    const char *at = csv->raw.bytes + csv->broken_at - head, *end = csv->raw.bytes + csv->raw.length;
+    bool alike = *at++ == '"';
+    for (size_t i = 0; alike && i < value.length; i++)
+        for (int copies = 1 + (value.bytes[i] == '"'); alike && copies > 0; copies--)
+            alike = at < end && *at++ == value.bytes[i];
+    return alike && at < end && *at == '"';
 }
 
+/* A value is never longer than what libcsv has read of it, so it can take that place in the window, and live
+ * as long as other cells. */
 static void on_field(void *bytes, size_t length, void *context)
 {
     library *csv = context;
+    cm_csv_reader *reader = csv->reader;
     cm_text value = {bytes, length};
-    if (length && !csv->stray_quote && memchr(bytes, '"', length) && find_line_end(value, 0) < length)
-        verify_quoting(csv, value);
-    cm_csv_add_field(csv->reader, value);
-    cm_buffer_append(&csv->values, bytes, length, csv->err);
+    if (csv->broken_at != NO_BREAK && memchr(bytes, '"', length))
+        csv->stray_quote |= !is_quoted_properly(csv, value);
+    csv->broken_at = NO_BREAK;
+    cm_csv_add_field(reader, value);
+    if (length)
+        memcpy(reader->window.bytes + reader->cursor + csv->unquoted, bytes, length);
+    csv->unquoted += length;
 }
 
 static void on_record(int terminator, void *context)
@@ -127,6 +136,8 @@ static bool parse_record(cm_csv_reader *reader, size_t *length, uint64_t *lines,
         *lines += !last;
         if (!feed(csv, from, stands_alone ? end : *length, err))
             return false;
+        if (!last && !stands_alone)
+            csv->broken_at = CM_MIN(csv->broken_at, end);
         if ((last || stands_alone) && !finish(csv))
             return cm_csv_fail(reader,
                                "a quote in the record that starts here never closes; close it, double the "
@@ -141,13 +152,10 @@ static bool parse_record(cm_csv_reader *reader, size_t *length, uint64_t *lines,
                        err);
 }
 
-/* The values are never longer than their record, so they take its place and live as long as other cells. */
-static void move_values_to_window(cm_csv_reader *reader)
+/* The window may have moved since the first values were put there. */
+static void point_at_values(cm_csv_reader *reader)
 {
-    const library *csv = reader->library;
-    char *value = reader->window.bytes + reader->cursor;
-    if (csv->values.length)
-        memcpy(value, csv->values.bytes, csv->values.length);
+    const char *value = reader->window.bytes + reader->cursor;
     for (size_t i = 0; i < CM_MIN(reader->record.count, reader->source.header.count); i++) {
         reader->record.cells[i].bytes = value;
         value += reader->record.cells[i].length;
@@ -158,16 +166,16 @@ bool cm_csv_take_by_library(cm_csv_reader *reader, cm_error *err)
 {
     library *csv = reader->library;
     csv_fini(&csv->parser, NULL, NULL, NULL); /* a wrong guess may have left it inside a record */
-    csv->err = err;
-    csv->values.length = csv->verified = 0;
+    csv->unquoted = 0;
+    csv->broken_at = NO_BREAK;
     csv->ended = csv->stray_quote = false;
     reader->record = (cm_csv_record){.cells = reader->record.cells};
 
     size_t length = 0;
     uint64_t lines = 0;
-    if (!parse_record(reader, &length, &lines, err) || !cm_ok(err))
+    if (!parse_record(reader, &length, &lines, err))
         return false;
-    move_values_to_window(reader);
+    point_at_values(reader);
     if (!cm_csv_add_row(reader, err))
         return false;
     reader->cursor += length;

@@ -1,7 +1,7 @@
 #include "formats/csv/open.h"
 
 #include "files/stream.h"
-#include "formats/columns/columns.h"
+#include "formats/columns/layout.h"
 #include "formats/csv/code_page.h"
 #include "formats/csv/exported.h"
 
@@ -18,9 +18,12 @@ cm_source *cm_csv_file_open(const cm_input *input, const cm_options *options, co
 {
     (void)wanted;
     cm_source *source = cm_csv_source_open(input, options, err);
-    if (source && input->facts.code_page)
+    const bool converted =
+        source && cm_header_exported(&source->header, source->header.count) == CM_EXPORTED_TABLE;
+    /* Beside other files, --encoding speaks of those: `convert` writes UTF-8. */
+    if (source && input->facts.code_page && !(converted && cm_input_has_company(input, options)))
         source = cm_code_page_source(source, options->encoding, err);
-    if (source && cm_header_exported(&source->header, source->header.count) == CM_EXPORTED_TABLE)
+    if (source && converted)
         source = cm_exported_source(source, options, err);
     return source;
 }

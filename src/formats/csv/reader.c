@@ -23,14 +23,15 @@ void cm_csv_seek(cm_csv_reader *reader, uint64_t offset)
     reader->window_is_last = false;
 }
 
-/* Other ranks read what follows a slice, so little more than that is fetched. A long record doubles. */
+/* Other ranks read what follows a slice, so little more than that is fetched. For a record that runs on, the
+ * steps double up to the usual size. */
 static size_t next_read_size(const cm_csv_reader *reader)
 {
     uint64_t end = reader->origin + reader->window.length, limit = reader->slice->limit;
     size_t size = READ_SIZE;
     if (reader->source.input.facts.sliced && limit < end + READ_SIZE)
         size = (limit > end ? limit - end : 0) + CM_KIB;
-    return CM_MAX(size, reader->window.length);
+    return CM_MAX(size, CM_MIN(reader->window.length, READ_SIZE));
 }
 
 bool cm_csv_read_more(cm_csv_reader *reader, cm_error *err)

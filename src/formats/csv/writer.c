@@ -3,13 +3,14 @@
 #include "base/formula.h"
 #include "base/number.h"
 #include "files/escape.h"
+#include "formats/signature.h"
 #include "time/format.h"
 
-/* Readers trim the blanks around a field that has no quotes. */
+/* Readers trim the blanks around a field that has no quotes, and drop a byte order mark before a row. */
 static bool needs_quotes(cm_text text)
 {
     static const bool special[256] = {[','] = true, ['"'] = true, ['\r'] = true, ['\n'] = true};
-    bool found = cm_text_trim(text).length != text.length;
+    bool found = cm_text_trim(text).length != text.length || cm_text_starts_with(text, CM_UTF8_BOM);
     for (size_t i = 0; i < text.length; i++)
         found |= special[(uint8_t)text.bytes[i]];
     return found;

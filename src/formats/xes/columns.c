@@ -6,6 +6,7 @@
 #include "formats/xes/reader.h"
 #include "log/exported.h"
 #include "options/words.h"
+#include "time/parse.h"
 
 #define TRACE_PREFIX "case:"
 #define TIME_KEY "time:timestamp"
@@ -19,7 +20,8 @@ static const char *const standard_event_keys[] = {"concept:name", TIME_KEY, "org
 struct cm_xes_survey {
     cm_words wanted;
     uint64_t all_keys_before; /* from this offset on, only wanted keys are noted */
-    bool dated;               /* an event has a date */
+    bool dated;               /* an event has a time */
+    cm_dictionary undated;    /* keys that were found not to hold one */
 };
 
 static bool has_trace_prefix(cm_text name)
@@ -54,12 +56,34 @@ static uint32_t key_named(const cm_xes_reader *reader, cm_xes_scope scope, cm_te
     return found;
 }
 
+/* Not every writer makes a <date> of the time. A vague name, or a number, must also read as one. */
+static bool is_named_time(const cm_xes_tag *tag, const cm_options *options)
+{
+    const cm_name_reading name = cm_name_read(tag->key);
+    if (!name.match || name.meaning < CM_MEANS_TIME || name.meaning > CM_MEANS_END)
+        return false;
+    return (name.match >= CM_MATCH_USUAL && tag->kind == CM_XES_STRING) ||
+           cm_time_parse(&(cm_time_rules){.format = options->time_format}, tag->value, &(cm_time){0}) <
+               CM_TIME_EMPTY;
+}
+
+static bool is_first_time(cm_xes_reader *reader, const cm_xes_tag *tag, cm_error *err)
+{
+    cm_dictionary *undated = &reader->survey->undated;
+    const size_t known = undated->count;
+    if (reader->survey->dated)
+        return false;
+    return tag->kind == CM_XES_DATE ||
+           (!cm_time_is_placeholder(tag->value) && known < CM_MAX_COLUMNS &&
+            cm_dictionary_add(undated, tag->key, err) == known && is_named_time(tag, reader->options));
+}
+
 bool cm_xes_survey_note(cm_xes_reader *reader, cm_xes_scope scope, const cm_xes_tag *tag, cm_error *err)
 {
     cm_xes_survey *survey = reader->survey;
     bool noted = tag->offset < survey->all_keys_before;
     if (scope == CM_XES_OF_EVENT &&
-        (cm_text_equal(tag->key, cm_text_of(TIME_KEY)) || (tag->kind == CM_XES_DATE && !survey->dated)))
+        (cm_text_equal(tag->key, cm_text_of(TIME_KEY)) || is_first_time(reader, tag, err)))
         noted = survey->dated = true;
     for (size_t i = 0; !noted && i < survey->wanted.count; i++)
         noted = answers_to(scope, tag->key, wanted_name(survey, i));
@@ -211,6 +235,18 @@ static bool index_columns(cm_xes_reader *reader, cm_error *err)
     return true;
 }
 
+/* `seen` counts the keys that the survey met, which come before the standard ones that were added. */
+static bool mark_unseen_columns(cm_xes_reader *reader, const size_t seen[CM_XES_SCOPES], cm_error *err)
+{
+    reader->source.unseen = reader->unseen = cm_allocate(reader->source.header.count, sizeof(bool), err);
+    for (size_t column = 0; reader->unseen && column < reader->source.header.count; column++) {
+        const uint32_t *key = reader->origins[column].key;
+        reader->unseen[column] =
+            key[CM_XES_OF_EVENT] >= seen[CM_XES_OF_EVENT] && key[CM_XES_OF_TRACE] >= seen[CM_XES_OF_TRACE];
+    }
+    return reader->unseen != NULL;
+}
+
 bool cm_xes_find_columns(cm_xes_reader *reader, const cm_words *wanted, cm_error *err)
 {
     const cm_options *options = reader->options;
@@ -222,9 +258,12 @@ bool cm_xes_find_columns(cm_xes_reader *reader, const cm_words *wanted, cm_error
         ok = cm_xes_read_until(reader, reader->offset + SURVEY_STEP, err);
     reader->source.untimed = !survey.dated && options->time_columns.count == 0;
     reader->lacks_times = reader->source.untimed && !options->no_time;
+    const size_t seen[] = {reader->keys[CM_XES_OF_EVENT].count, reader->keys[CM_XES_OF_TRACE].count};
     ok = ok && add_standard_columns(reader, err) && add_seen_columns(reader, err) &&
-         add_unprefixed_columns(reader, err) && index_columns(reader, err);
+         add_unprefixed_columns(reader, err) && index_columns(reader, err) &&
+         mark_unseen_columns(reader, seen, err);
     reader->survey = NULL;
     cm_words_free(&survey.wanted);
+    cm_dictionary_free(&survey.undated);
     return ok;
 }

@@ -1,7 +1,9 @@
 /* Reads XES with expat. To start in the middle of a file, expat is first told the tags that are
  * open there. */
+#include <ctype.h>
 #include <expat.h>
 
+#include "formats/signature.h"
 #include "formats/xes/reader.h"
 
 /* expat copies all that it is fed, and is often needed for one trace only. */
@@ -20,8 +22,7 @@ static const struct {
     size_t depth;
     const char *name, *verdict;
 } foreign_elements[] = {
-#define OCEL \
-    "an object-centric (OCEL) log, not XES; flatten it to one object type, and export that as XES or CSV"
+#define OCEL CM_OBJECT_CENTRIC "; " CM_FLATTEN
     {0, "html", "a web page, not a log; the download may have led to a sign-in page"},
     {0, "WorkflowLog", "an MXML log; open it in ProM or Disco, and export it as XES"},
     {0, "Workbook", "an Excel workbook; save the sheet with the events as \"CSV UTF-8\""},
@@ -50,12 +51,22 @@ static const char *without_prefix(const char *name)
     return colon ? colon + 1 : name;
 }
 
+static cm_xes_kind kind_of(const char *name)
+{
+    static const char *const names[CM_XES_OTHER] = {[CM_XES_TRACE] = "trace",
+                                                    [CM_XES_EVENT] = "event",
+                                                    [CM_XES_STRING] = "string",
+                                                    [CM_XES_DATE] = "date",
+                                                    [CM_XES_FLOAT] = "float"};
+    cm_xes_kind kind = 0;
+    while (kind < CM_XES_OTHER && strcmp(name, names[kind]) != 0)
+        kind++;
+    return kind;
+}
+
 static cm_xes_tag tag_of(const expat_run *run, const char *name, const char **attributes)
 {
-    cm_xes_tag tag = {.kind = strcmp(name, "trace") == 0   ? CM_XES_TRACE
-                              : strcmp(name, "event") == 0 ? CM_XES_EVENT
-                              : strcmp(name, "date") == 0  ? CM_XES_DATE
-                                                           : CM_XES_OTHER,
+    cm_xes_tag tag = {.kind = kind_of(name),
                       .offset = run->origin + (uint64_t)XML_GetCurrentByteIndex(run->reader->expat),
                       .line = current_line(run)};
     for (; *attributes; attributes += 2)
@@ -124,6 +135,14 @@ static void XMLCALL on_end(void *context, const char *name)
         stop(run);
 }
 
+static void XMLCALL on_text(void *context, const char *text, int length)
+{
+    expat_run *run = context;
+    for (int i = 0; run->reader->bare_key.length && !run->stopped && i < length; i++)
+        if (!isspace((unsigned char)text[i]) && !cm_xes_take_text(run->reader, current_line(run), run->err))
+            stop(run);
+}
+
 /* With no declarations of its own, a file has no entity to expand or to load. */
 static void XMLCALL on_doctype(void *context, const char *name, const char *system_id, const char *public_id,
                                int has_declarations)
@@ -154,6 +173,7 @@ static bool start(expat_run *run)
     run->origin = reader->offset - open->length;
     XML_SetUserData(expat, run);
     XML_SetElementHandler(expat, on_start, on_end);
+    XML_SetCharacterDataHandler(expat, on_text);
     XML_SetStartDoctypeDeclHandler(expat, on_doctype);
     return true;
 }

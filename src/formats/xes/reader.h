@@ -12,7 +12,14 @@
 #define CM_XES_SIMPLE_DEPTH 8
 
 typedef enum { CM_XES_OF_EVENT, CM_XES_OF_TRACE, CM_XES_SCOPES } cm_xes_scope;
-typedef enum { CM_XES_TRACE, CM_XES_EVENT, CM_XES_DATE, CM_XES_OTHER } cm_xes_kind;
+typedef enum {
+    CM_XES_TRACE,
+    CM_XES_EVENT,
+    CM_XES_STRING,
+    CM_XES_DATE,
+    CM_XES_FLOAT,
+    CM_XES_OTHER
+} cm_xes_kind;
 
 /* A start tag. `value.bytes` is NULL unless it has both a key and a value. */
 typedef struct {
@@ -42,12 +49,14 @@ typedef struct {
     size_t count, capacity;
 } cm_xes_elements;
 
-/* Traces wait here until they are whole, since their attributes may follow their events. */
+/* Traces wait here until they are whole, since their attributes may follow their events. A long trace goes
+ * out in parts, once a look ahead has found its attributes. */
 typedef struct {
-    cm_buffer text;
+    cm_buffer text[CM_XES_SCOPES];
     cm_xes_values values[CM_XES_SCOPES];
     cm_xes_elements elements[CM_XES_SCOPES];
-    size_t whole_traces;
+    size_t whole_traces, delivered_traces;
+    bool looked_ahead;    /* through the trace that is open */
     cm_text *trace_cells; /* by key, of the trace being delivered */
 } cm_xes_pending;
 
@@ -58,7 +67,7 @@ typedef struct {
 
 typedef struct cm_xes_survey cm_xes_survey;
 
-typedef struct {
+typedef struct cm_xes_reader {
     cm_source source;
     const cm_options *options;
     cm_stream *stream;
@@ -77,13 +86,19 @@ typedef struct {
     cm_text open_names[CM_XES_SIMPLE_DEPTH]; /* by depth, of the elements that simple.c entered */
     bool in_trace, in_event, at_end, failed_at_line;
     cm_buffer scratch;
+    cm_buffer bare_key; /* of the attribute just entered, if it has no value= */
+
+    /* The reader that looks ahead through long traces, once there is one. It hands their attributes to its
+     * `owner`, and keeps nothing. */
+    struct cm_xes_reader *scout, *owner;
 
     cm_xes_survey *survey; /* set while keys are looked for, and nothing is delivered */
     cm_dictionary keys[CM_XES_SCOPES];
     uint32_t *column_of_event_key;
     cm_xes_origin *origins; /* by column */
     size_t origins_capacity;
-    bool lacks_times; /* the survey met no time:timestamp and no other date, so none may come */
+    bool *unseen;     /* by column */
+    bool lacks_times; /* the survey met no time, so none may come */
 
     /* For the slice being read. */
     cm_rows *rows;
@@ -109,6 +124,9 @@ void cm_xes_move_to(cm_xes_reader *reader, uint64_t offset, uint64_t line);
 /* Reads on until a trace starts at or after `limit`, or to the end. */
 bool cm_xes_read_until(cm_xes_reader *reader, uint64_t limit, cm_error *err);
 
+/* Takes the attributes of the open trace, to its end, and stays where it is. */
+bool cm_xes_look_ahead(cm_xes_reader *reader, cm_error *err);
+
 /* expat.c: like cm_xes_read_until. At depth 0 it starts the document. */
 bool cm_xes_expat_read(cm_xes_reader *reader, uint64_t limit, cm_error *err);
 
@@ -122,10 +140,17 @@ bool cm_xes_begin_rows(cm_xes_reader *reader, cm_rows *rows, cm_row_sink sink, c
 bool cm_xes_enter(cm_xes_reader *reader, const cm_xes_tag *tag, cm_error *err);
 bool cm_xes_leave(cm_xes_reader *reader, cm_error *err);
 
+/* For text that stands directly in the attribute of `bare_key`. */
+bool cm_xes_take_text(cm_xes_reader *reader, uint64_t line, cm_error *err);
+
 /* rows.c */
 
 /* Delivers the whole traces that wait, and forgets all that does. */
 bool cm_xes_deliver(cm_xes_reader *reader, cm_error *err);
+
+/* Delivers the events that wait, also those of the open trace, which goes on waiting. */
+bool cm_xes_deliver_part(cm_xes_reader *reader, cm_error *err);
+void cm_xes_end_element(cm_xes_pending *pending, cm_xes_scope scope);
 void cm_xes_pending_free(cm_xes_pending *pending);
 
 /* columns.c */

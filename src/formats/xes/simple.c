@@ -16,10 +16,10 @@ typedef struct {
 } element;
 
 static const element elements[] = {
-    {NAME("string"), CM_XES_OTHER}, {NAME("date"), CM_XES_DATE},       {NAME("event"), CM_XES_EVENT},
-    {NAME("int"), CM_XES_OTHER},    {NAME("float"), CM_XES_OTHER},     {NAME("boolean"), CM_XES_OTHER},
-    {NAME("trace"), CM_XES_TRACE},  {NAME("id"), CM_XES_OTHER},        {NAME("list"), CM_XES_OTHER},
-    {NAME("values"), CM_XES_OTHER}, {NAME("container"), CM_XES_OTHER},
+    {NAME("string"), CM_XES_STRING}, {NAME("date"), CM_XES_DATE},       {NAME("event"), CM_XES_EVENT},
+    {NAME("int"), CM_XES_OTHER},     {NAME("float"), CM_XES_FLOAT},     {NAME("boolean"), CM_XES_OTHER},
+    {NAME("trace"), CM_XES_TRACE},   {NAME("id"), CM_XES_OTHER},        {NAME("list"), CM_XES_OTHER},
+    {NAME("values"), CM_XES_OTHER},  {NAME("container"), CM_XES_OTHER},
 };
 
 static const struct {

@@ -36,6 +36,7 @@ void cm_xes_move_to(cm_xes_reader *reader, uint64_t offset, uint64_t line)
     reader->offset = offset;
     reader->line = line;
     reader->depth = 1;
+    reader->bare_key.length = 0;
     reader->in_trace = reader->in_event = reader->at_end = reader->failed_at_line = false;
 }
 
@@ -128,12 +129,15 @@ static void close_reader(cm_source *source)
     cm_buffer_free(&reader->trace_tag);
     cm_buffer_free(&reader->window);
     cm_buffer_free(&reader->scratch);
+    cm_buffer_free(&reader->bare_key);
+    cm_source_close((cm_source *)reader->scout);
     for (cm_xes_scope scope = 0; scope < CM_XES_SCOPES; scope++) {
         cm_dictionary_free(&reader->keys[scope]);
         free(reader->kept[scope]);
     }
     free(reader->column_of_event_key);
     free(reader->origins);
+    free(reader->unseen);
     cm_xes_pending_free(&reader->pending);
     free(reader);
 }
@@ -154,8 +158,7 @@ static bool read_head(cm_xes_reader *reader, const cm_words *wanted, cm_error *e
     return false;
 }
 
-cm_source *cm_xes_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
-                       cm_error *err)
+static cm_xes_reader *new_reader(const cm_input *input, const cm_options *options, cm_error *err)
 {
     cm_xes_reader *reader = cm_allocate(1, sizeof *reader, err);
     if (!reader)
@@ -168,7 +171,45 @@ cm_source *cm_xes_open(const cm_input *input, const cm_options *options, const c
     reader->expat = XML_ParserCreate(NULL);
     if (!reader->expat)
         cm_error_set(err, CM_FAILED, "out of memory while opening %s", input->path);
-    if (!reader->stream || !reader->expat || !read_head(reader, wanted, err)) {
+    if (reader->stream && reader->expat)
+        return reader;
+    close_reader(source);
+    return NULL;
+}
+
+static bool open_scout(cm_xes_reader *reader, cm_error *err)
+{
+    cm_xes_reader *scout = reader->scout = new_reader(&reader->source.input, reader->options, err);
+    if (!scout)
+        return false;
+    scout->owner = reader;
+    return cm_buffer_append(&scout->root_tag, reader->root_tag.bytes, reader->root_tag.length, err);
+}
+
+/* A stream of its own only moves forward, so a compressed file is not decoded from its start for each trace.
+ */
+bool cm_xes_look_ahead(cm_xes_reader *reader, cm_error *err)
+{
+    if (!reader->scout && !open_scout(reader, err))
+        return false;
+    const cm_xes_element *trace =
+        &reader->pending.elements[CM_XES_OF_TRACE].items[reader->pending.whole_traces];
+    cm_xes_move_to(reader->scout, trace->offset, trace->line);
+    if (cm_xes_read_until(reader->scout, trace->offset + 1, err))
+        return true;
+    reader->failed_at_line = reader->scout->failed_at_line;
+    reader->line = reader->scout->line;
+    return false;
+}
+
+cm_source *cm_xes_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
+                       cm_error *err)
+{
+    cm_xes_reader *reader = new_reader(input, options, err);
+    if (!reader)
+        return NULL;
+    cm_source *source = &reader->source;
+    if (!read_head(reader, wanted, err)) {
         close_reader(source);
         return NULL;
     }

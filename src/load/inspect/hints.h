@@ -5,14 +5,13 @@
 
 #include "formats/columns/layout.h"
 
-/* Appends a message for each column that plays no part, but seems meant to. `first_rows` is as
- * cm_preview_rows gives it. */
-void cm_hint_at_unused_columns(const cm_layout *layout, const json_t *first_rows, json_t *hints);
+/* Appends a message for each column that plays no part, but by the first rows seems meant to. */
+void cm_hint_at_unused_columns(cm_source *source, const cm_layout *layout, json_t *hints, cm_error *err);
 
 /* Such as 4.5E+11, which a spreadsheet makes of many different long numbers. */
 bool cm_id_looks_rounded(cm_text id);
 #define CM_ROUNDED_ID_HINT " is a case id that a spreadsheet may have rounded, which merges cases"
 
-/* Warns of both kinds, by a file's first rows. */
+/* Warns of both kinds, by a file's first rows. Fails if its case ids are lists of objects. */
 void cm_warn_of_first_rows(cm_source *source, const cm_layout *layout, const cm_observer *observer,
                            cm_error *err);
