@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdio.h>
 
 #include "casemill/casemill.h"
@@ -78,9 +79,20 @@ static bool describe_program(const char *word)
     return false;
 }
 
+/* Once it has freed a large block, glibc would keep blocks up to 32 MiB on the heap, where growing one copies
+ * it and leaves the old one resident. */
+static void map_large_blocks(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 * CM_MIB);
+    mallopt(M_TRIM_THRESHOLD, 8 * CM_MIB);
+#endif
+}
+
 int main(int argc, char *argv[])
 {
     cm_error err = {0};
+    map_large_blocks();
     cm_handle_signals();
     if (argc == 3 && strcmp(argv[1], "help") == 0) {
         argv[1] = argv[2];

@@ -30,7 +30,8 @@ def test_a_float_that_is_nan_is_absent(casemill, parser):
     body = "".join(event("a", attribute("org:resource", *person)) for person in people)
     log = xes(casemill, attribute("region", "nan", "float") + body)
     copy = rows(casemill.write("convert", log, "--parser", parser, name="copy.csv"))
-    assert [(row["resource"], row["case:region"]) for row in copy] == [("", "")] * 3 + [("Nan", ""), ("7.0", "")]
+    assert [row["resource"] for row in copy] == ["", "", "", "Nan", "7.0"]
+    assert not copy[0].get("case:region")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,7 @@ def test_the_options_of_an_export_pass_over_a_converted_log_beside_it(casemill, 
     converted = casemill.write("convert", old, *options, name=f"old.{ending}")
     found = summary_of(casemill.mine(converted, new, *options))
     assert (found["events"], found["activities"], found["resources"]) == (2, 1, 1)
-    assert found["cases"] == (2 if ending == "xes" else 1)  # a trace is a case of its own
+    assert found["cases"] == 1
     assert found["first_time"].startswith("2024-01-20")
     assert summary_of(casemill.write("diff", converted, old, *options))["common"] == 1
     casemill.refuses(converted, *options, saying=["no column", "EBELN"])

@@ -2,10 +2,11 @@
 
 #include "formats/table.h"
 
-bool cm_input_has_company(const cm_input *input, const cm_options *options)
+bool cm_is_converted_among_others(const cm_source *source, const cm_options *options)
 {
-    return options->command == CM_DIFF || options->inputs.count > 1 ||
-           (options->inputs.count == 1 && strcmp(options->inputs.items[0], input->path) != 0);
+    const bool alone = options->command != CM_DIFF && options->inputs.count == 1 &&
+                       strcmp(options->inputs.items[0], source->input.path) == 0;
+    return !alone && cm_header_exported(&source->header, source->header.count) != CM_NOT_EXPORTED;
 }
 
 /* Under --no-header, positions speak of the files that have none. */
@@ -16,8 +17,7 @@ static bool lacks(const cm_layout *layout, const cm_options *options, const char
            (options->no_header || !cm_column_find(layout->header, name, "", "", &column, &(cm_error){0}));
 }
 
-/* Beside other files, the options that name their columns are not meant for a log that was converted with
- * them. The result borrows from `options`. */
+/* The result borrows from `options`. */
 static cm_options without_lacking_columns(const cm_layout *layout, const cm_options *options)
 {
     cm_options own = *options;
@@ -36,9 +36,9 @@ static cm_options without_lacking_columns(const cm_layout *layout, const cm_opti
 bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layout *layout, cm_error *err)
 {
     *layout = (cm_layout){.source = source, .header = cm_source_columns(source)};
-    const bool converted = cm_header_exported(layout->header, source->header.count) != CM_NOT_EXPORTED &&
-                           cm_input_has_company(&source->input, options);
+    const bool converted = cm_is_converted_among_others(source, options);
     const cm_options own = converted ? without_lacking_columns(layout, options) : *options;
+    const bool case_passed_over = options->case_columns.count && !own.case_columns.count;
     options = &own;
     layout->iso_times = converted && !own.time_columns.count;
     if (!cm_columns_resolve(layout->header, source->header.count, options, source->input.path,
@@ -50,7 +50,8 @@ bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layou
         layout->columns.roles[CM_ROLE_ORDER].count = 0;
     /* A join may move rows as text. */
     layout->typed = source->holds_times && !options->join_count;
-    layout->traced = cm_format_of(&source->input)->traces &&
+    /* A case that --case names may go on in another file. */
+    layout->traced = cm_format_of(&source->input)->traces && !case_passed_over &&
                      cm_layout_role(layout, CM_ROLE_CASE)->count == 1 &&
                      cm_text_equal(cm_layout_name(layout, CM_ROLE_CASE, 0), cm_text_of("case:concept:name"));
     return true;

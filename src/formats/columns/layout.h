@@ -15,8 +15,9 @@ typedef struct {
     bool iso_times;
 } cm_layout;
 
-/* Whether the job may read other logs than this file: it names several, or a folder. */
-bool cm_input_has_company(const cm_input *input, const cm_options *options);
+/* Whether a file is a converted log, and the job names other logs too, or a folder. Then the options that
+ * describe a file are meant for the others. */
+bool cm_is_converted_among_others(const cm_source *source, const cm_options *options);
 
 bool cm_layout_find(const cm_source *source, const cm_options *options, cm_layout *layout, cm_error *err);
 

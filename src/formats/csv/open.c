@@ -18,12 +18,9 @@ cm_source *cm_csv_file_open(const cm_input *input, const cm_options *options, co
 {
     (void)wanted;
     cm_source *source = cm_csv_source_open(input, options, err);
-    const bool converted =
-        source && cm_header_exported(&source->header, source->header.count) == CM_EXPORTED_TABLE;
-    /* Beside other files, --encoding speaks of those: `convert` writes UTF-8. */
-    if (source && input->facts.code_page && !(converted && cm_input_has_company(input, options)))
+    if (source && input->facts.code_page && !cm_is_converted_among_others(source, options))
         source = cm_code_page_source(source, options->encoding, err);
-    if (source && converted)
+    if (source && cm_header_exported(&source->header, source->header.count) == CM_EXPORTED_TABLE)
         source = cm_exported_source(source, options, err);
     return source;
 }

@@ -70,6 +70,7 @@ typedef struct cm_xes_survey cm_xes_survey;
 typedef struct cm_xes_reader {
     cm_source source;
     const cm_options *options;
+    const char *encoding; /* of the stream, or NULL */
     cm_stream *stream;
     struct XML_ParserStruct *expat;
     cm_buffer root_tag, trace_tag; /* as this file spells them: "<log>" and "<trace" */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "formats/columns/layout.h"
 #include "formats/xes/reader.h"
 
 #define READ_AHEAD (128 * CM_KIB)
@@ -158,7 +159,8 @@ static bool read_head(cm_xes_reader *reader, const cm_words *wanted, cm_error *e
     return false;
 }
 
-static cm_xes_reader *new_reader(const cm_input *input, const cm_options *options, cm_error *err)
+static cm_xes_reader *new_reader(const cm_input *input, const cm_options *options, const char *encoding,
+                                 cm_error *err)
 {
     cm_xes_reader *reader = cm_allocate(1, sizeof *reader, err);
     if (!reader)
@@ -166,8 +168,8 @@ static cm_xes_reader *new_reader(const cm_input *input, const cm_options *option
     cm_source *source = &reader->source;
     *source = (cm_source){.input = *input, .read = read_slice, .close = close_reader};
     reader->options = options;
-    reader->stream = cm_stream_open(
-        input, input->facts.encoding[0] ? source->input.facts.encoding : options->encoding, err);
+    reader->encoding = input->facts.encoding[0] ? source->input.facts.encoding : encoding;
+    reader->stream = cm_stream_open(input, reader->encoding, err);
     reader->expat = XML_ParserCreate(NULL);
     if (!reader->expat)
         cm_error_set(err, CM_FAILED, "out of memory while opening %s", input->path);
@@ -179,7 +181,8 @@ static cm_xes_reader *new_reader(const cm_input *input, const cm_options *option
 
 static bool open_scout(cm_xes_reader *reader, cm_error *err)
 {
-    cm_xes_reader *scout = reader->scout = new_reader(&reader->source.input, reader->options, err);
+    cm_xes_reader *scout = reader->scout =
+        new_reader(&reader->source.input, reader->options, reader->encoding, err);
     if (!scout)
         return false;
     scout->owner = reader;
@@ -202,10 +205,10 @@ bool cm_xes_look_ahead(cm_xes_reader *reader, cm_error *err)
     return false;
 }
 
-cm_source *cm_xes_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
-                       cm_error *err)
+static cm_source *open_as(const cm_input *input, const cm_options *options, const char *encoding,
+                          const cm_words *wanted, cm_error *err)
 {
-    cm_xes_reader *reader = new_reader(input, options, err);
+    cm_xes_reader *reader = new_reader(input, options, encoding, err);
     if (!reader)
         return NULL;
     cm_source *source = &reader->source;
@@ -215,4 +218,14 @@ cm_source *cm_xes_open(const cm_input *input, const cm_options *options, const c
     }
     snprintf(source->dialect, sizeof source->dialect, "XES%s", source->untimed ? ", with no timestamps" : "");
     return source;
+}
+
+cm_source *cm_xes_open(const cm_input *input, const cm_options *options, const cm_words *wanted,
+                       cm_error *err)
+{
+    cm_source *source = open_as(input, options, options->encoding, wanted, err);
+    if (!source || !options->encoding || !cm_is_converted_among_others(source, options))
+        return source;
+    close_reader(source);
+    return open_as(input, options, NULL, wanted, err);
 }
