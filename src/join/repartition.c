@@ -46,10 +46,13 @@ static void drop_filter(meeting *m)
     m->filter.words = NULL;
 }
 
-/* A semi-join pays if most rows are not asked for. */
+/* A semi-join pays if most rows are not asked for, and would cross a network. Within a node, moving them is
+ * quicker than filtering them. */
 static bool choose_strategy(meeting *m, cm_error *err)
 {
     cm_lookup *lookup = m->lookup;
+    if (lookup->strategy == CM_JOIN_AUTO && lookup->space.team->nodes == 1)
+        lookup->strategy = CM_JOIN_REPARTITION;
     if (lookup->strategy != CM_JOIN_REPARTITION && !fill_filter(m, err))
         return false;
     if (lookup->strategy == CM_JOIN_AUTO)

@@ -91,21 +91,21 @@ def test_an_inner_join_gives_the_case_id(casemill):
     assert sum(unmatched(out)) == summary["rows"]["filtered"] == len(items.events) - len(items.per_order())
 
 
-@pytest.mark.parametrize(("other_items", "chosen"), [(0, "repartition"), (12_000, "semi")])
-def test_a_table_larger_than_memory(casemill, other_items, chosen):
+@pytest.mark.parametrize(("other_items", "spread"), [(0, "broadcast"), (12_000, "semi")])
+def test_a_table_larger_than_memory(casemill, other_items, spread):
     items = Items(casemill, seed=3, items=4000, other_items=other_items)
     args = (*items.args, "--inner", "--case", "Order", "--where", "Note!=x")
     roomy = casemill.mine(*args)
     assert joins(roomy)[0]["strategy"] == "broadcast"
     assert_matches_reference(roomy, items.per_order())
-    for ranks, wish in ((1, "auto"), (3, "broadcast")):
+    for ranks, wish in ((1, "auto"), (3, spread)):
         tight = casemill.mine(*args, *TINY, "--join-strategy", wish, ranks=ranks)
         assert_same_bytes(roomy, tight)
-        assert joins(tight)[0]["strategy"] == chosen
+        assert joins(tight)[0]["strategy"] == ("semi" if wish == "semi" else "repartition")
         assert metrics_of(tight)["spilled_bytes"] > 0
 
 
-@pytest.mark.parametrize(("ranks", "chosen"), [(1, "broadcast"), (2, "semi"), (3, "semi")])
+@pytest.mark.parametrize(("ranks", "chosen"), [(1, "broadcast"), (2, "repartition"), (3, "repartition")])
 def test_ranks_share_a_table_that_fits_but_is_larger_than_the_log(casemill, ranks, chosen):
     log = casemill.file(logs.HEADER + "c,a,2024-01-20,r7\n")
     table = casemill.file("who,team\n" + "".join(f"r{n},team {n}\n" for n in range(150_000)))
