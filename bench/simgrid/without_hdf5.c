@@ -1,7 +1,7 @@
 /* What a simulated build has in place of the *_h5.c files: it writes no results.h5, and refuses event stores.
  */
 #include "formats/event_store/array.h"
-#include "formats/event_store/shared_arrays.h"
+#include "formats/event_store/catalogue.h"
 #include "results/result_files.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -31,8 +31,7 @@ bool cm_array_file_damaged(const cm_array_file *file, const char *part, const ch
 {
     return refuse(err);
 }
-bool cm_array_open(cm_array *array, const cm_array_file *file, const char *group, const char *name,
-                   cm_error *err)
+bool cm_array_open(cm_array *array, cm_array_file *file, const char *group, const char *name, cm_error *err)
 {
     return refuse(err);
 }
@@ -47,21 +46,8 @@ bool cm_array_bytes(cm_array *array, uint64_t first, uint64_t count, cm_buffer *
 {
     return refuse(err);
 }
-bool cm_shared_arrays_open(cm_shared_arrays *arrays, cm_workspace space, const cm_options *options,
-                           cm_error *err)
-{
-    return refuse(err);
-}
-bool cm_shared_arrays_set(cm_shared_arrays *arrays, const char *name, int64_t value, cm_error *err)
-{
-    return refuse(err);
-}
-bool cm_shared_arrays_add(cm_shared_arrays *arrays, const char *name, cm_array_kind kind,
-                          const cm_buckets *buckets, uint32_t bucket, cm_error *err)
-{
-    return refuse(err);
-}
-bool cm_shared_arrays_close(cm_shared_arrays *arrays, const cm_observer *observer, cm_error *err)
+bool cm_catalogue_write(const cm_spool *entries, const char *path, const char *name, uint64_t *size,
+                        cm_error *err)
 {
     return refuse(err);
 }

@@ -98,12 +98,10 @@ static bool write_array(store *s, const char *group, const char *name, cm_array_
     return cm_shared_arrays_add(&s->arrays, path, kind, s->buckets, bucket, s->err);
 }
 
-/* The lengths of the ids show where cases begin, so mining reads them, and they are not deflated. */
 static bool write_texts(store *s, const char *group, uint32_t list)
 {
     sum_blocks(s, list);
-    return write_array(s, group, "lengths", list == CASE ? CM_ARRAY_CODES : CM_ARRAY_LENGTHS,
-                       list + LENGTHS) &&
+    return write_array(s, group, "lengths", CM_ARRAY_CODES, list + LENGTHS) &&
            write_array(s, group, "bytes", CM_ARRAY_TEXT, list + BYTES) &&
            write_array(s, group, "block_bytes", CM_ARRAY_NUMBERS, list + BLOCK_BYTES);
 }
@@ -143,7 +141,7 @@ bool cm_export_store(cm_export *export, cm_error *err)
     store s = {.export = export,
                .buckets = cm_buckets_new(count, count, space.scratch, 2 * space.memory, err),
                .err = err};
-    if (cm_shared_arrays_open(&s.arrays, space, export->plan.options, err)) {
+    if (cm_shared_arrays_open(&s.arrays, space, export->plan.options, export->columns.count, err)) {
         fill_buckets(&s);
         write_all(&s);
     }

@@ -40,8 +40,7 @@ static void release_signals(const sigset_t *before)
 
 static bool make_staged(cm_output *output, cm_error *err)
 {
-    /* The name is unique because MPI-IO names a semaphore after it, which a killed run may leave taken. */
-    output->staged = cm_format(err, "%s/new%s", output->staging, strrchr(output->staging, '-'));
+    output->staged = cm_format(err, "%s/new", output->staging);
     if (!output->staged)
         return false;
     if (output->kind == CM_OUTPUT_FILE)

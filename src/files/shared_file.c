@@ -58,20 +58,6 @@ bool cm_shared_file_open_in(cm_shared_file *file, cm_workspace space, const cm_o
     return open_everywhere(file, folder, name, err);
 }
 
-/* ROMIO takes all that precedes a colon for the name of a file system, and the prefix that would tell it
- * otherwise turns off its driver for the real one. So such a folder is reached through a descriptor. */
-char *cm_shared_file_mpi_io_path(cm_shared_file *file, cm_error *err)
-{
-    const char *path = file->path.bytes, *name = strrchr(path, '/');
-    if (!strchr(path, ':'))
-        return cm_format(err, "%s", path);
-    char *folder = cm_format(err, "%.*s", (int)(name - path), path);
-    if (folder && (file->folder_descriptor = open(folder, O_PATH | O_CLOEXEC)) < 0)
-        cm_error_set_system(err, "cannot write %s", file->name);
-    free(folder);
-    return cm_format(err, "/proc/self/fd/%d%s", file->folder_descriptor, name);
-}
-
 static bool add_compressed(cm_shared_file *file, cm_text piece, cm_error *err)
 {
     uint32_t decoded_size = (uint32_t)piece.length;
@@ -145,8 +131,7 @@ bool cm_shared_file_close(cm_shared_file *file, const cm_observer *observer, cm_
     /* Each node has its own cache of the file, so each rank syncs. */
     if (file->is_open && cm_ok(err) && !cm_file_sync(file->descriptor))
         cm_error_set_system(err, "cannot write %s", file->name);
-    if (file->folder_descriptor > 0)
-        close(file->folder_descriptor);
+
     if (file->is_open && close(file->descriptor) != 0)
         cm_error_set_system(err, "cannot write %s", file->name);
     cm_team_reduce(file->team, &file->guarded_cells, 1);

@@ -24,7 +24,7 @@ typedef struct {
     uint64_t size;          /* of the finished rounds, on disk */
     uint64_t guarded_cells; /* for the caller to count this rank's; see formats/csv/writer.h */
     int descriptor;
-    int folder_descriptor; /* 0 unless cm_shared_file_mpi_io_path needed one */
+
     bool is_open;
 } cm_shared_file;
 
@@ -35,10 +35,6 @@ bool cm_shared_file_open(cm_shared_file *file, cm_workspace space, const cm_opti
 /* The same for the file `name` in a folder, which rank 0 has begun and will commit. */
 bool cm_shared_file_open_in(cm_shared_file *file, cm_workspace space, const cm_options *options,
                             cm_output *folder, const char *name, cm_error *err);
-
-/* Not collective. The name by which MPI-IO can open the file on this rank, until it is closed. Release it
- * with free(). */
-char *cm_shared_file_mpi_io_path(cm_shared_file *file, cm_error *err);
 
 /* Not collective. Copies the piece. */
 bool cm_shared_file_add(cm_shared_file *file, cm_text piece, cm_error *err);

@@ -131,6 +131,32 @@ def test_a_flipped_bit_is_an_error_or_harmless(casemill):
             assert out.read_bytes() == (FIXTURE / "orders.csv").read_bytes()
 
 
+def chunks_of(store):
+    paths = []
+    with h5py.File(store) as file:
+        file.visit(paths.append)
+        return [file[path].id.get_chunk_info(0) for path in paths if getattr(file[path], "chunks", None)]
+
+
+@pytest.mark.parametrize("parser", ["auto", "libcsv"])
+def test_a_chunk_of_zeros_is_an_error(casemill, parser):
+    for store in (FIXTURE / "orders.h5", store_of(casemill, FIXTURE / "orders.csv")):
+        for chunk in chunks_of(store)[parser == "auto" :: 2]:
+            content = bytearray(store.read_bytes())
+            content[chunk.byte_offset : chunk.byte_offset + chunk.size] = bytes(chunk.size)
+            damaged = casemill.file(bytes(content), "damaged.h5")
+            casemill.refuses(damaged, "--parser", parser, command="convert", name="log.csv", saying=["is damaged"])
+
+
+def test_cleared_bits_among_instants_are_an_error(casemill):
+    """Fletcher's sums cannot tell set words from clear ones, and HDF5 would write a duration of 0 as set bits."""
+    events = [ref.Event(f"c{n}", "a", 0, n % 7 * logs.MINUTE * (n % 3 == 0) * (n > 900), "") for n in range(9000)]
+    store = store_of(casemill, casemill.log(events))
+    with h5py.File(store) as file:
+        _, chunk = file["events/duration"].id.read_direct_chunk((0,))
+    assert len(chunk) > 9000 and b"\xff\xff" not in chunk[:-4]
+
+
 @pytest.mark.parametrize(
     ("array", "at", "value", "saying"),
     [
@@ -160,7 +186,8 @@ def test_newer_cut_and_foreign_files_are_told_apart(casemill):
 
 def test_a_full_disk_is_one_error_and_leaves_nothing(casemill):
     log = casemill.log(logs.random_events(6, cases=3000))
-    for kibibytes in (16, 80, 200):
+    size = store_of(casemill, log).stat().st_size // 1024
+    for kibibytes in (16, size // 2, size - 5):
         casemill.runs_out_of_disk(kibibytes, "convert", log, "-o", "disk/log.h5")
-    assert casemill.run_with_small_disk(700, "convert", log, "-o", "disk/log.h5")[:2] == (0, ["log.h5"])
+    assert casemill.run_with_small_disk(size + 16, "convert", log, "-o", "disk/log.h5")[:2] == (0, ["log.h5"])
     assert tables(casemill.mine(casemill.folder / "log.h5")) == tables(casemill.mine(log))

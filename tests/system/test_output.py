@@ -88,7 +88,7 @@ def test_results_are_on_disk_before_their_name_and_that_before_the_checkpoint_go
     tracer = ["strace", "-y", "-o", calls, "-e", "trace=fsync,/^rename,/^unlink"]
     out = casemill.mine(ORDERS, "--checkpoint", "saved", through=tracer)
     before, after = re.split(rf'rename.*"{re.escape(str(out))}".*= 0', calls.read_text())
-    synced = set(re.findall(r"fsync\(.*/new-\w+/(.*)>", before))
+    synced = set(re.findall(r"fsync\(.*/new/(.*)>", before))
     assert synced == {str(path.relative_to(out)) for path in out.rglob("*")}
     assert after.index(f"<{casemill.folder}>") < after.index("casemill.manifest")
 
@@ -119,7 +119,7 @@ def test_a_signal_leaves_nothing_behind(casemill, deadly, ranks):
     how = {"ranks": ranks, "preexec_fn": lambda: signal.signal(deadly, signal.SIG_DFL)}
     env = {"TMPDIR": str(casemill.folder)} if ranks == 1 else {}
     with casemill.start("generate", "--size", "20G", "-o", old, "--force", env=env, **how) as process:
-        assert wait_until(lambda: any(p.stat().st_size for p in casemill.folder.glob(".casemill-*/new-*")), process)
+        assert wait_until(lambda: any(p.stat().st_size for p in casemill.folder.glob(".casemill-*/new")), process)
         os.kill(ranks_of(process)[0] if ranks > 1 else process.pid, deadly)
         process.communicate(timeout=60)
     assert process.returncode == (-deadly if ranks == 1 else 128 + deadly)

@@ -2,13 +2,17 @@
  * time. */
 #pragma once
 
-#include "base/buffer.h"
+#include "formats/event_store/chunk.h"
 #include "formats/event_store/packed.h"
 
 typedef struct {
     const char *path;
     bool library_only; /* HDF5 decodes every chunk */
     int64_t handle;    /* HDF5's; positive if open */
+    /* If not 0, an array keeps only so many bytes of a chunk, and nothing of HDF5's. That is slower, and for
+     * reading many side by side. */
+    size_t window;
+    cm_chunk_coder coder;
 } cm_array_file;
 
 /* Not collective. Set the first two members before. */
@@ -23,21 +27,22 @@ bool cm_array_file_damaged(const cm_array_file *file, const char *part, const ch
 
 /* Zeroed is closed. */
 typedef struct {
-    const cm_array_file *file;
+    cm_array_file *file;
     char name[48];
     uint64_t count;
 
     int64_t handle;
     size_t size, chunk; /* the bytes of an item, and the items of a chunk */
-    bool packable;      /* its filters are those of formats/event_store/packed.h */
+    bool checked; /* its filters are among those of formats/event_store/chunk.h, and end with the checksum */
+    bool scaled;  /* they start with scale-offset */
+    unsigned deflate_bit; /* which a chunk's mask has if it skips deflate; 0 without that filter */
     uint64_t first, held;
     cm_buffer bytes;  /* of the `held` items from `first` on */
     cm_packed packed; /* unless its bits are NULL, those bytes are still packed */
 } cm_array;
 
 /* Close it also after a failure. */
-bool cm_array_open(cm_array *array, const cm_array_file *file, const char *group, const char *name,
-                   cm_error *err);
+bool cm_array_open(cm_array *array, cm_array_file *file, const char *group, const char *name, cm_error *err);
 void cm_array_close(cm_array *array);
 
 /* Both check that the array has these items. The second is for an array of bytes, and appends. */

@@ -1,17 +1,10 @@
 #include "formats/event_store/array.h"
 
-#include <hdf5.h>
 #include <stdio.h>
 
-#define LARGEST_CHUNK (256 * CM_KIB) /* in items; another tool may have chosen a larger one, or none */
+#include "formats/event_store/settings_h5.h"
 
-/* HDF5 prints its failures, unless they happen inside this. */
-#define QUIETLY(statement) \
-    H5E_BEGIN_TRY          \
-    {                      \
-        statement;         \
-    }                      \
-    H5E_END_TRY
+#define LARGEST_CHUNK (256 * CM_KIB) /* in items; another tool may have chosen a larger one, or none */
 
 /* After a wrong checksum HDF5 may fail to free its records, and would list them when it shuts down. */
 static void keep_quiet(void)
@@ -28,9 +21,7 @@ bool cm_array_file_damaged(const cm_array_file *file, const char *part, const ch
 
 bool cm_array_file_open(cm_array_file *file, cm_error *err)
 {
-    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_file_locking(access, false, true); /* Lustre may have no locks */
-    H5Pset_cache(access, 0, 0, 0, 0);         /* each array keeps its own chunk */
+    hid_t access = cm_store_access_list();
     QUIETLY(file->handle = H5Fopen(file->path, H5F_ACC_RDONLY, access));
     H5Pclose(access);
     return file->handle > 0 ||
@@ -44,6 +35,7 @@ void cm_array_file_close(cm_array_file *file)
         QUIETLY(H5Fclose(file->handle));
     }
     file->handle = 0;
+    cm_chunk_coder_free(&file->coder);
 }
 
 static bool read_attribute(hid_t file, const char *name, int64_t *value)
@@ -64,23 +56,50 @@ bool cm_array_file_attribute(const cm_array_file *file, const char *name, int64_
     return read;
 }
 
-static bool has_packing_filters(const cm_array *array, hid_t creation, hid_t type)
+/* As casemill sets it: for integers, in the fewest bits, and with a fill value of 0. */
+static bool starts_with_scale_offset(hid_t creation, hid_t type)
 {
     enum { SCALE_TYPE, SCALE_FACTOR, HAS_FILL = 7, FILL, SETTINGS = FILL + 2 };
     unsigned settings[SETTINGS] = {0};
     return (H5Tequal(type, H5T_STD_U32LE) > 0 || H5Tequal(type, H5T_STD_I64LE) > 0) &&
-           H5Pget_nfilters(creation) == 2 &&
            H5Pget_filter2(creation, 0, NULL, &(size_t){SETTINGS}, settings, 0, NULL, NULL) ==
                H5Z_FILTER_SCALEOFFSET &&
-           H5Pget_filter2(creation, 1, NULL, NULL, NULL, 0, NULL, NULL) == H5Z_FILTER_FLETCHER32 &&
            settings[SCALE_TYPE] == H5Z_SO_INT && settings[SCALE_FACTOR] == H5Z_SO_INT_MINBITS_DEFAULT &&
-           settings[HAS_FILL] && !settings[FILL] && !settings[FILL + 1] && !array->file->library_only;
+           settings[HAS_FILL] && !settings[FILL] && !settings[FILL + 1];
+}
+
+static bool filter_is(hid_t creation, unsigned place, H5Z_filter_t filter)
+{
+    return H5Pget_filter2(creation, place, NULL, NULL, NULL, 0, NULL, NULL) == filter;
+}
+
+static void examine_filters(cm_array *array, hid_t creation, hid_t type)
+{
+    array->scaled = starts_with_scale_offset(creation, type);
+    unsigned place = array->scaled;
+    if (filter_is(creation, place, H5Z_FILTER_DEFLATE))
+        array->deflate_bit = 1U << place++;
+    array->checked = place && filter_is(creation, place, H5Z_FILTER_FLETCHER32) &&
+                     H5Pget_nfilters(creation) == (int)place + 1;
+}
+
+static hid_t handle_of(cm_array *array)
+{
+    if (array->handle <= 0)
+        array->handle = H5Dopen2(array->file->handle, array->name, H5P_DEFAULT);
+    return array->handle;
+}
+
+static void release_handle(cm_array *array)
+{
+    if (array->handle > 0)
+        H5Dclose(array->handle);
+    array->handle = 0;
 }
 
 static bool examine(cm_array *array)
 {
-    array->handle = H5Dopen2(array->file->handle, array->name, H5P_DEFAULT);
-    hid_t space = H5Dget_space(array->handle), type = H5Dget_type(array->handle);
+    hid_t space = H5Dget_space(handle_of(array)), type = H5Dget_type(array->handle);
     hid_t creation = H5Dget_create_plist(array->handle);
     hsize_t count = 0, chunk = 0;
     bool sound = H5Tget_class(type) == H5T_INTEGER && H5Sget_simple_extent_ndims(space) == 1 &&
@@ -89,15 +108,16 @@ static bool examine(cm_array *array)
     array->count = count;
     array->size = H5Tget_size(type);
     array->chunk = chunked ? chunk : LARGEST_CHUNK;
-    array->packable = chunked && has_packing_filters(array, creation, type);
+    if (chunked)
+        examine_filters(array, creation, type);
     H5Pclose(creation);
     H5Tclose(type);
     H5Sclose(space);
+    release_handle(array);
     return sound;
 }
 
-bool cm_array_open(cm_array *array, const cm_array_file *file, const char *group, const char *name,
-                   cm_error *err)
+bool cm_array_open(cm_array *array, cm_array_file *file, const char *group, const char *name, cm_error *err)
 {
     *array = (cm_array){.file = file};
     snprintf(array->name, sizeof array->name, "/%s/%s", group, name);
@@ -108,64 +128,103 @@ bool cm_array_open(cm_array *array, const cm_array_file *file, const char *group
 
 void cm_array_close(cm_array *array)
 {
-    if (array->handle > 0)
-        H5Dclose(array->handle);
+    release_handle(array);
     cm_buffer_free(&array->bytes);
     *array = (cm_array){0};
 }
 
-/* Reads a chunk as it is stored. False also if a filter was skipped when it was written. */
-static bool read_raw_chunk(hid_t dataset, hsize_t first, void *bytes, hsize_t size)
+/* Reads a chunk as it is stored, and undoes all filters but scale-offset. Unlike HDF5, this refuses one that
+ * is missing, and one of zeros, whose checksum is zero too. */
+static bool read_checked(cm_array *array, hsize_t first, cm_error *err)
 {
-    uint32_t skipped_filters = 0;
-#if H5_VERSION_GE(2, 0, 0)
-    herr_t read = H5Dread_chunk2(dataset, H5P_DEFAULT, &first, &skipped_filters, bytes, &(size_t){size});
-#else
-    (void)size;
-    herr_t read = H5Dread_chunk(dataset, H5P_DEFAULT, &first, &skipped_filters, bytes);
-#endif
-    return read >= 0 && !skipped_filters;
-}
-
-static bool load_packed(cm_array *array, cm_error *err)
-{
-    hsize_t first = array->first, size = 0;
-    return array->packable && H5Dget_chunk_storage_size(array->handle, &first, &size) >= 0 &&
-           size <= 2 * LARGEST_CHUNK * sizeof(int64_t) && cm_buffer_reserve(&array->bytes, size, err) &&
-           read_raw_chunk(array->handle, first, array->bytes.bytes, size) &&
-           cm_packed_open(&array->packed, (cm_text){array->bytes.bytes, size}, array->chunk, array->size);
-}
-
-static bool load_by_library(cm_array *array, hsize_t count, bool as_bytes, cm_error *err)
-{
-    array->packed.bits = NULL;
-    if (!cm_buffer_reserve(&array->bytes, count * (as_bytes ? 1 : sizeof(int64_t)), err))
+    cm_chunk_coder *coder = &array->file->coder;
+    hsize_t size = 0;
+    uint32_t skipped = 0;
+    coder->chunk.length = 0;
+    if (H5Dget_chunk_storage_size(handle_of(array), &first, &size) < 0 || size > CM_LARGEST_CHUNK ||
+        !cm_buffer_reserve(&coder->chunk, size, err))
         return false;
-    hid_t in_memory = H5Screate_simple(1, &count, NULL), in_file = H5Dget_space(array->handle);
-    H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &(hsize_t){array->first}, NULL, &count, NULL);
+#if H5_VERSION_GE(2, 0, 0)
+    herr_t read =
+        H5Dread_chunk2(array->handle, H5P_DEFAULT, &first, &skipped, coder->chunk.bytes, &(size_t){size});
+#else
+    herr_t read = H5Dread_chunk(array->handle, H5P_DEFAULT, &first, &skipped, coder->chunk.bytes);
+#endif
+    coder->chunk.length = size;
+    coder->deflated = array->deflate_bit & ~skipped;
+    return read >= 0 && !(skipped & ~array->deflate_bit) &&
+           cm_chunk_decode(coder, array->chunk * array->size + CM_KIB, err);
+}
+
+static bool read_by_library(cm_array *array, hsize_t first, hsize_t count, bool as_bytes, cm_error *err)
+{
+    cm_buffer *chunk = &array->file->coder.chunk;
+    chunk->length = 0;
+    if (!cm_buffer_reserve(chunk, count * (as_bytes ? 1 : sizeof(int64_t)), err))
+        return false;
+    hid_t in_memory = H5Screate_simple(1, &count, NULL), in_file = H5Dget_space(handle_of(array));
+    H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &first, NULL, &count, NULL);
     herr_t read = H5Dread(array->handle, as_bytes ? H5T_NATIVE_UINT8 : H5T_NATIVE_INT64, in_memory, in_file,
-                          H5P_DEFAULT, array->bytes.bytes);
+                          H5P_DEFAULT, chunk->bytes);
     H5Sclose(in_file);
     H5Sclose(in_memory);
     return read >= 0;
 }
 
-/* Loads the chunk that has an item, and returns how many of the `wanted` from there on it has; 0
- * on failure. */
+/* Whether a checked chunk is of use as it is. Sets `packed` if it is packed. */
+static bool is_ready(cm_array *array, bool as_bytes)
+{
+    const cm_text chunk = cm_buffer_text(&array->file->coder.chunk);
+    if (array->file->library_only || as_bytes == array->scaled)
+        return false;
+    return as_bytes ? array->size == 1 && chunk.length == array->chunk
+                    : cm_packed_open(&array->packed, chunk, array->chunk, array->size);
+}
+
+/* Keeps the chunk's items from `item` on, or from just before: eight of any width fill whole bytes. */
+static bool keep_items(cm_array *array, const char *bits, size_t width, uint64_t item, size_t count,
+                       cm_error *err)
+{
+    const size_t skipped = item % array->chunk / 8 * 8, window = array->file->window;
+    array->first = item - item % array->chunk + skipped;
+    array->held = window ? CM_MIN(count - skipped, window / width * 8) : count - skipped;
+    array->bytes.length = 0;
+    return cm_buffer_append(&array->bytes, bits + skipped / 8 * width, (array->held * width + 7) / 8, err);
+}
+
+static bool load(cm_array *array, uint64_t item, bool as_bytes, cm_error *err)
+{
+    const uint64_t first = item - item % array->chunk, count = CM_MIN(array->chunk, array->count - first);
+    if (array->checked && !read_checked(array, first, err))
+        return false;
+    const bool ready = array->checked && is_ready(array, as_bytes), packed = ready && !as_bytes;
+    if ((!ready && !read_by_library(array, first, count, as_bytes, err)) ||
+        !keep_items(array, packed ? array->packed.bits : array->file->coder.chunk.bytes,
+                    packed     ? array->packed.width
+                    : as_bytes ? 8
+                               : 64,
+                    item, count, err))
+        return false;
+    array->packed.bits = packed ? array->bytes.bytes : NULL;
+    if (array->file->window)
+        release_handle(array);
+    return true;
+}
+
+/* Loads the chunk that has an item, and returns how many of the `wanted` from there on it has; 0 on failure.
+ */
 static size_t hold(cm_array *array, uint64_t item, uint64_t wanted, bool as_bytes, cm_error *err)
 {
     if (item > array->count || wanted > array->count - item)
         return cm_array_file_damaged(array->file, array->name, "is too short", err);
     if (item - array->first >= array->held) {
-        array->first = item - item % array->chunk;
-        size_t count = CM_MIN(array->chunk, array->count - array->first);
         bool loaded;
-        QUIETLY(loaded =
-                    (!as_bytes && load_packed(array, err)) || load_by_library(array, count, as_bytes, err));
-        array->held = loaded ? count : 0;
-        if (!loaded)
+        QUIETLY(loaded = load(array, item, as_bytes, err));
+        if (!loaded) {
+            array->held = 0;
             return cm_array_file_damaged(array->file, array->name, "fails its checksum, or cannot be read",
                                          err);
+        }
     }
     return CM_MIN(wanted, array->first + array->held - item);
 }

@@ -3,64 +3,102 @@
 #include "base/cpu.h"
 
 /* The head has the width (4 bytes), the size of the least number (1), and that number. */
-#define HEAD 21
-#define CHECKSUM 4
+enum { HEAD_WIDTH, HEAD_SIZE = 4, HEAD_LEAST, HEAD = 21 };
 #define WIDEST 56 /* so that any number lies within eight bytes */
 
-#define MODULUS 65535
-#define LANES 16
-#define STEPS 256 /* that fit 32 bits */
-
-typedef struct {
-    uint64_t words, running;
-} fletcher;
-
-/* Sums LANES interleaved sequences side by side, which compilers turn into vector code. */
-CM_CLONED static void add_steps(fletcher *sums, const char *bytes, size_t steps)
+CM_INLINE int64_t item_at(const char *items, size_t size, size_t i)
 {
-    uint32_t words[LANES] = {0}, running[LANES] = {0};
-    for (size_t step = 0; step < steps; step++) {
-        uint16_t next[LANES];
-        memcpy(next, bytes + step * sizeof next, sizeof next);
-        for (size_t lane = 0; lane < LANES; lane++) {
-            words[lane] += next[lane];
-            running[lane] += words[lane];
-        }
-    }
-    sums->running += sums->words * steps * LANES;
-    for (size_t lane = 0; lane < LANES; lane++) {
-        sums->words += words[lane];
-        sums->running += (uint64_t)running[lane] * LANES - (uint64_t)words[lane] * lane;
-    }
-    *sums = (fletcher){sums->words % MODULUS, sums->running % MODULUS};
+    return size == sizeof(uint32_t) ? cm_load32(items + i * size) : (int64_t)cm_load64(items + i * size);
 }
 
-/* HDF5 sums big-endian words. Modulo 65535, swapping the bytes of all words swaps those of the sums. */
-static bool has_checksum(cm_text data, uint32_t checksum)
+typedef struct {
+    int64_t least, greatest;
+    size_t repeats;
+} spread;
+
+CM_INLINE spread spread_of_size(const char *items, size_t size, size_t count)
 {
-    const size_t step = LANES * sizeof(uint16_t);
-    fletcher sums = {0};
-    size_t at = 0;
-    for (size_t steps; (steps = CM_MIN((data.length - at) / step, STEPS)); at += steps * step)
-        add_steps(&sums, data.bytes + at, steps);
-    for (; at < data.length; at += 2) {
-        sums.words += cm_load32(data.bytes + at) & (at + 1 < data.length ? 0xffff : 0xff);
-        sums.running += sums.words;
+    spread found = {item_at(items, size, 0), item_at(items, size, 0), 0};
+    for (size_t i = 1; i < count; i++) {
+        const int64_t item = item_at(items, size, i);
+        found.least = CM_MIN(found.least, item);
+        found.greatest = CM_MAX(found.greatest, item);
+        found.repeats += item == item_at(items, size, i - 1);
     }
-    checksum = __builtin_bswap32(checksum);
-    return sums.words % MODULUS == (checksum >> 16) % MODULUS &&
-           sums.running % MODULUS == (checksum & 0xffff) % MODULUS;
+    return found;
+}
+
+CM_CLONED static spread spread_of(const char *items, size_t size, size_t count)
+{
+    return size == sizeof(uint32_t) ? spread_of_size(items, sizeof(uint32_t), count)
+                                    : spread_of_size(items, sizeof(int64_t), count);
+}
+
+/* Bits go from the top of each byte down. The lowest `used` of `bits` belong to the byte at `to`. */
+typedef struct {
+    char *to;
+    uint64_t bits;
+    unsigned used;
+} bit_writer;
+
+/* Stores eight bytes each time, and moves on by those that are complete. */
+CM_INLINE void put_bits(bit_writer *writer, uint64_t number, unsigned width)
+{
+    writer->bits = writer->bits << width | number;
+    writer->used += width;
+    cm_store_key64(writer->to, writer->bits << (64 - writer->used));
+    writer->to += writer->used / 8;
+    writer->used %= 8;
+}
+
+CM_INLINE void put_numbers(char *to, const char *items, size_t size, size_t count, int64_t least,
+                           unsigned width)
+{
+    bit_writer writer = {.to = to};
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t number = (uint64_t)(item_at(items, size, i) - least);
+        if (CM_UNLIKELY(width > WIDEST)) {
+            put_bits(&writer, number >> 32, width - 32);
+            put_bits(&writer, number & UINT32_MAX, 32);
+        } else
+            put_bits(&writer, number, width);
+    }
+}
+
+bool cm_packed_write(cm_text items, size_t size, size_t capacity, cm_buffer *chunk, size_t *repeats,
+                     cm_error *err)
+{
+    const size_t count = items.length / size;
+    const spread found = spread_of(items.bytes, size, count);
+    /* The width leaves room above the greatest. So no run of bits is all set, which Fletcher's sums could not
+     * tell from one that a fault has cleared. */
+    const unsigned width = 64 - (unsigned)__builtin_clzll((uint64_t)(found.greatest - found.least) + 1);
+    const size_t length = HEAD + capacity * width / 8 + 1;
+    chunk->length = 0;
+    if (!cm_buffer_reserve(chunk, length + sizeof(uint64_t), err))
+        return false;
+    char *head = memset(chunk->bytes, 0, length);
+    cm_store32(head + HEAD_WIDTH, width);
+    head[HEAD_SIZE] = sizeof found.least;
+    cm_store64(head + HEAD_LEAST, (uint64_t)found.least);
+    if (size == sizeof(uint32_t))
+        put_numbers(head + HEAD, items.bytes, sizeof(uint32_t), count, found.least, width);
+    else
+        put_numbers(head + HEAD, items.bytes, sizeof(int64_t), count, found.least, width);
+    chunk->length = length;
+    *repeats = found.repeats;
+    return true;
 }
 
 bool cm_packed_open(cm_packed *packed, cm_text chunk, size_t count, size_t size)
 {
-    if (chunk.length < HEAD + CHECKSUM)
+    if (chunk.length < HEAD)
         return false;
-    cm_text data = {chunk.bytes, chunk.length - CHECKSUM};
-    *packed = (cm_packed){data.bytes + HEAD, cm_load32(data.bytes), cm_load64(data.bytes + 5)};
+    *packed = (cm_packed){chunk.bytes + HEAD, cm_load32(chunk.bytes + HEAD_WIDTH),
+                          cm_load64(chunk.bytes + HEAD_LEAST)};
     return packed->width > 0 && packed->width <= WIDEST && packed->width < 8 * size &&
-           data.bytes[4] == sizeof packed->least && count * packed->width <= 8 * (data.length - HEAD) &&
-           has_checksum(data, cm_load32(data.bytes + data.length));
+           chunk.bytes[HEAD_SIZE] == sizeof packed->least &&
+           count * packed->width <= 8 * (chunk.length - HEAD);
 }
 
 /* At least WIDEST bits from `bit` on, at the top of a word. */

@@ -8,10 +8,12 @@
 #include "log/exported.h"
 #include "time/format.h"
 
-#define LEAST_ROW 64 /* bytes that an event stands for, beside its texts */
+#define USUAL_WINDOW (128 * CM_KIB) /* what an array takes with a whole chunk */
+#define LEAST_ROW 64                /* bytes that an event stands for, beside its texts */
 
 typedef struct {
     cm_source source;
+    const cm_options *options;
     cm_event_store *store;
     uint64_t row_size;
     cm_dictionary activities, resources; /* read with the first slice */
@@ -127,6 +129,14 @@ static uint64_t event_at_or_after(const reader *r, uint64_t offset)
     return CM_MIN(offset / r->row_size + (offset % r->row_size != 0), r->store->events);
 }
 
+/* What each array may keep. A column has two. */
+static size_t window_for(const cm_options *options, size_t columns)
+{
+    const uint64_t window =
+        (options->memory ? 12 * CM_MIB + options->memory / 8 : CM_GIB) / (2 * columns + 1);
+    return window < USUAL_WINDOW ? CM_MAX(window, CM_KIB) : 0;
+}
+
 static bool read_slice(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row_sink sink, cm_error *err)
 {
     reader *r = (reader *)source;
@@ -136,6 +146,7 @@ static bool read_slice(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row
     slice->end = end * r->row_size;
     slice->lines = end - begin;
     slice->at_end = end == r->store->events;
+    r->store->file.window = window_for(r->options, rows->used_count);
     if (!r->resources.count && !cm_event_store_names(r->store, &r->activities, &r->resources, err))
         return false;
     for (uint64_t first = begin; first < end; first += CM_BATCH_ROWS) {
@@ -193,6 +204,7 @@ cm_source *cm_event_store_source(const cm_input *input, const cm_options *option
         return NULL;
     cm_source *source = &r->source;
     *source = (cm_source){.input = *input, .read = read_slice, .close = close_source};
+    r->options = options;
     r->store = cm_event_store_open(input->path, options, err);
     if (r->store && (r->row_size = input->facts.decoded_size / r->store->events) < LEAST_ROW)
         cm_error_set(err, CM_FAILED, "%s changed while it was being read", input->path);

@@ -6,7 +6,7 @@
 
 #define BLOCK CM_STORE_TEXT_BLOCK
 
-bool cm_texts_open(cm_texts *texts, const cm_array_file *file, const char *group, cm_error *err)
+bool cm_texts_open(cm_texts *texts, cm_array_file *file, const char *group, cm_error *err)
 {
     *texts = (cm_texts){0};
     return cm_array_open(&texts->lengths, file, group, "lengths", err) &&

@@ -14,7 +14,7 @@ typedef struct {
 } cm_texts;
 
 /* Close it also after a failure. */
-bool cm_texts_open(cm_texts *texts, const cm_array_file *file, const char *group, cm_error *err);
+bool cm_texts_open(cm_texts *texts, cm_array_file *file, const char *group, cm_error *err);
 void cm_texts_close(cm_texts *texts);
 
 /* Reads up to CM_TEXTS_AT_ONCE, which are padded, and valid until the next call. It is quickest in order. */
