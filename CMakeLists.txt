@@ -50,7 +50,7 @@ if(NOT CASEMILL_SIMGRID)
 endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET expat>=2.2 jansson>=2.13 libbrotlidec liblz4 libxxhash>=0.8
-                  libzstd>=1.4 snappy zlib>=1.2.11)
+                  libzip>=1.5 libzstd>=1.4 snappy zlib>=1.2.11)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
@@ -78,6 +78,11 @@ target_compile_definitions(casemill_engine PUBLIC _GNU_SOURCE CM_VERSION="${PROJ
 target_link_libraries(casemill_engine PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} ${UNISTRING_LIBRARY} m)
 target_include_directories(casemill_engine SYSTEM PUBLIC ${CSV_INCLUDE_DIR} ${UNISTRING_INCLUDE_DIR})
 target_link_libraries(casemill_engine PUBLIC Iconv::Iconv Threads::Threads)
+pkg_check_modules(ISAL IMPORTED_TARGET libisal) # optional: it inflates several times as fast as zlib
+if(ISAL_FOUND)
+  set_source_files_properties(src/files/stream/inflater.c PROPERTIES COMPILE_DEFINITIONS CM_HAVE_ISAL)
+  target_link_libraries(casemill_engine PUBLIC PkgConfig::ISAL)
+endif()
 include(src/report/page.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)

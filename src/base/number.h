@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/bits.h"
+#include "base/text.h"
 
 #define CM_NUMBER_SIZE 48
 
@@ -32,4 +32,5 @@ cm_figure cm_show_duration(double seconds); /* 3.2 days */
 bool cm_parse_count(const char *text, uint64_t *count);          /* 1000, 1e6, 2.5M, 10k: powers of 1000 */
 bool cm_parse_size(const char *text, uint64_t *bytes);           /* 512M, 1.5GiB, 4gb: powers of 1024 */
 bool cm_parse_duration(const char *text, int64_t *microseconds); /* 90m, 1.5h, 14d, 1h30m, 0 */
+bool cm_parse_real(cm_text text, double *value);                 /* as the next, of up to 255 bytes */
 bool cm_parse_fraction(const char *text, double *value);         /* 0.5, -1, 1e-3 */

@@ -108,3 +108,12 @@ bool cm_parse_fraction(const char *text, double *value)
     freelocale(plain);
     return end != text && !text[strspn(text, "0123456789.eE+-")] && !*end && isfinite(*value);
 }
+
+bool cm_parse_real(cm_text text, double *value)
+{
+    char string[256];
+    if (text.length >= sizeof string || memchr(text.bytes, 0, text.length))
+        return false;
+    *(char *)mempcpy(string, text.bytes, text.length) = '\0';
+    return cm_parse_fraction(string, value);
+}

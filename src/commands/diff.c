@@ -6,6 +6,7 @@
 #include "commands/folder.h"
 #include "commands/load/mined.h"
 #include "compare/matcher.h"
+#include "files/listing.h"
 #include "report/change_section.h"
 #include "report/report.h"
 #include "results/change_files.h"
@@ -56,15 +57,19 @@ static bool load(diff *d, cm_diff_side side, cm_error *err)
     return cm_log_load(d->job, &input, &wishes, &d->sides[side].log, err);
 }
 
-/* A mistake in the second name should not wait until the first log has been read. */
+/* A mistake in the second name should not wait until the first log has been read. A pipe has to. */
 static bool check_new_log(const diff *d, cm_error *err)
 {
     cm_job *job = d->job;
+    int64_t is_pipe = cm_argument_is_pipe(job->options->inputs.items[CM_NEW]);
+    cm_team_most(&job->team, &is_pipe, 1);
+    if (is_pipe)
+        return true;
     cm_files files;
     cm_survey survey = {0};
     bool fine =
-        cm_files_find(&job->team, &(cm_words){&job->options->inputs.items[CM_NEW], 1}, job->options, &files,
-                      err) &&
+        cm_files_find(cm_job_space(job, CM_SHARE_READER), &(cm_words){&job->options->inputs.items[CM_NEW], 1},
+                      job->options, &files, err) &&
         cm_survey_files(&job->team, &files, job->options, &(cm_words){0}, &(cm_observer){0}, &survey, err);
     cm_survey_free(&survey);
     cm_files_free(&files);

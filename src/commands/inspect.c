@@ -226,7 +226,9 @@ bool cm_job_inspect(cm_job *job, cm_error *err)
     cm_zone *zone = NULL;
     inspector in = {
         .options = job->options, .files = &files, .readings = json_array(), .hints = json_array()};
-    if (cm_files_find(&job->team, &job->options->inputs, job->options, &files, err) && job->team.rank == 0) {
+    if (cm_files_find(cm_job_space(job, CM_SHARE_READER), &job->options->inputs, job->options, &files, err) &&
+        job->team.rank == 0) {
+        cm_files_tell(&files, &job->observer);
         in.rules = cm_time_rules_of(job->options, &zone, err);
         if (look_into_files(&in, err))
             tell(&in, &job->observer, err);

@@ -12,8 +12,8 @@
 
 #include "base/memory.h"
 #include "files/inherit.h"
+#include "files/listing.h"
 #include "files/manifest.h"
-#include "formats/inputs.h"
 #include "options/words.h"
 
 /* realpath() for a path whose last parts may not exist yet. `existing` is the length of the part
@@ -54,10 +54,10 @@ static bool is_within(const char *path, const char *place)
 }
 
 /* A folder of logs may hold links to files elsewhere. */
-static bool log_lies_at(const char *place, char *log)
+static bool log_lies_at(const char *place, char *log, const cm_options *options)
 {
     cm_words files = {0};
-    cm_inputs_list(&(cm_words){&log, log != NULL}, &files, &(cm_error){0});
+    cm_list_paths(&(cm_words){&log, log != NULL}, options, &files, &(cm_error){0});
     bool found = is_within(log, place);
     for (size_t i = 0; i < files.count && !found; i++)
         found = is_within(files.items[i], place);
@@ -68,14 +68,14 @@ static bool log_lies_at(const char *place, char *log)
 static const char *input_at(const char *place, const cm_options *options)
 {
     for (size_t i = 0; i < options->inputs.count; i++)
-        if (log_lies_at(place, options->inputs.items[i]))
+        if (log_lies_at(place, options->inputs.items[i], options))
             return options->inputs.items[i];
     for (size_t i = 0; i < options->join_count; i++)
-        if (log_lies_at(place, options->joins[i].file))
+        if (log_lies_at(place, options->joins[i].file, options))
             return options->joins[i].file;
     char *others[] = {options->rename, options->model, options->from};
     for (size_t i = 0; i < CM_COUNT_OF(others); i++)
-        if (log_lies_at(place, others[i]))
+        if (log_lies_at(place, others[i], options))
             return others[i];
     return NULL;
 }

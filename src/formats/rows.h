@@ -14,6 +14,10 @@ typedef enum {
     CM_ROW_WHOLE,
     CM_ROW_SHORT, /* it ends before a column in use; the missing cells are empty */
     CM_ROW_LONG,  /* it has text beyond the header's columns */
+    /* For these, `widths` has a place, from 0: a byte of the row, or else a column. */
+    CM_ROW_MALFORMED,   /* it breaks its format's syntax, and all its cells are empty */
+    CM_ROW_HAS_LIST,    /* a cell in use has several values */
+    CM_ROW_HAS_FORMULA, /* a cell in use has a formula that was never calculated */
 } cm_row_shape;
 
 /* Stands for an empty cell among times. */

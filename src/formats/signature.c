@@ -8,7 +8,6 @@
     {                                \
         literal, sizeof(literal) - 1 \
     }
-#define SAVE_AS_CSV "save the sheet with the events as \"CSV UTF-8\""
 #define EXPORT_AS_CSV "export the events as CSV"
 
 typedef struct {
@@ -19,12 +18,9 @@ typedef struct {
 } foreign_format;
 
 static const foreign_format binary_formats[] = {
-    {0, BYTES("PK\3\4"), "xl/", "an Excel workbook", SAVE_AS_CSV},
-    {0, BYTES("PK\3\4"), "opendocument.spreadsheet", "an OpenDocument workbook", SAVE_AS_CSV},
-    {0, BYTES("PK\3\4"), "[Content_Types].xml", "an Excel workbook or other Office file", SAVE_AS_CSV},
-    {0, BYTES("PK\3\4"), NULL, "a zip archive", "unpack it with unzip, and give the files in it"},
-    {0, BYTES("PK\5\6"), NULL, "an empty zip archive", "export the log again"},
-    {0, BYTES("\xd0\xcf\x11\xe0"), NULL, "an Excel workbook or other Office file", SAVE_AS_CSV},
+    {0, BYTES("\xd0\xcf\x11\xe0"), NULL,
+     "an old Excel workbook (.xls), one with a password, or another Office file",
+     "save the sheet with the events as .xlsx, without a password, or as \"CSV UTF-8\""},
     {0, BYTES("ARROW1\0"), NULL, "an Arrow (Feather) file", EXPORT_AS_CSV},
     {0, BYTES("Obj\1"), NULL, "an Avro file", EXPORT_AS_CSV},
     {0, BYTES("BZh"), "1AY&SY", "compressed with bzip2",
@@ -39,9 +35,13 @@ static const foreign_format binary_formats[] = {
     {257, BYTES("ustar\0"), NULL, "a tar archive", "unpack it with tar xf, and give the files in it"},
     {257, BYTES("ustar  \0"), NULL, "a tar archive", "unpack it with tar xf, and give the files in it"},
     {0, BYTES("SQLite format 3\0"), NULL, "an SQLite database",
-     EXPORT_AS_CSV " (if it is an OCEL log, " CM_FLATTEN ")"},
+     "pipe the events in, as in: sqlite3 -csv -header FILE 'SELECT * FROM events' | casemill mine - -o "
+     "results "
+     "(if it is an OCEL log, " CM_FLATTEN ")"},
+    {8, BYTES("DUCK"), NULL, "a DuckDB database",
+     "export the events, as in: duckdb FILE \"COPY events TO 'events.parquet'\""},
     {0, BYTES("%PDF-"), NULL, "a PDF document", EXPORT_AS_CSV},
-    {0, BYTES("\x89PNG"), NULL, "a picture", "give the CSV or XES file with the events"},
+    {0, BYTES("\x89PNG"), NULL, "a picture", "give the file with the events"},
     {0, BYTES("X\n\0\0\0"), NULL, "an R data file", "write the events with write.csv"},
     {0, BYTES("RDX3\n"), NULL, "an R data file", "write the events with write.csv"},
 };
@@ -105,12 +105,15 @@ const char *cm_signature_wide_encoding(cm_text start)
     return NULL;
 }
 
+/* Text could have a magic word in its middle, but it has no NUL. */
 static bool check(const foreign_format *formats, size_t count, cm_text start, const char *path, cm_error *err)
 {
     for (const foreign_format *format = formats; format < formats + count; format++)
         if (has_at(start, format->offset, format->magic) &&
+            (!format->offset || memchr(start.bytes, 0, start.length)) &&
             (!format->mention || memmem(start.bytes, start.length, format->mention, strlen(format->mention))))
-            return cm_fail(err, "%s is %s, not a CSV or XES file; %s", path, format->what, format->advice);
+            return cm_fail(err, "%s is %s, which is not read as a log; %s", path, format->what,
+                           format->advice);
     return true;
 }
 
@@ -119,26 +122,25 @@ bool cm_signature_check_bytes(cm_text start, const char *path, cm_error *err)
     return check(binary_formats, CM_COUNT_OF(binary_formats), start, path, err);
 }
 
-/* A header such as [Case ID],[Activity] is not. */
-static bool is_json(cm_text content)
+/* A header such as [Case ID],[Activity] does not. */
+static bool opens_json(cm_text start, const char *bracket)
 {
-    if (!cm_text_starts_with(content, "{") && !cm_text_starts_with(content, "["))
+    cm_text content = content_of(start);
+    if (!cm_text_starts_with(content, bracket))
         return false;
     cm_text inside = after_space(cm_text_after(content, 1));
     return inside.length && inside.bytes[0] && strchr("\"{[]}", inside.bytes[0]);
 }
 
+bool cm_signature_is_json_object(cm_text start)
+{
+    return opens_json(start, "{");
+}
+
 bool cm_signature_check_text(cm_text start, const char *path, cm_error *err)
 {
-    cm_text content = content_of(start);
-    if (!check(text_formats, CM_COUNT_OF(text_formats), content, path, err))
-        return false;
-    return !is_json(content) ||
-           cm_fail(
-               err,
-               "%s is JSON, not a CSV or XES file; convert it to CSV with a row for each event, for example "
-               "with: duckdb -c \"COPY (FROM 'log.json') TO 'log.csv'\"",
-               path);
+    return check(text_formats, CM_COUNT_OF(text_formats), content_of(start), path, err) &&
+           (!opens_json(start, "[") || cm_fail(err, CM_OTHER_JSON, path, ".[]"));
 }
 
 /* A header such as <Case>,<Activity> is not. */

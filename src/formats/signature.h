@@ -20,6 +20,12 @@ const char *cm_signature_wide_encoding(cm_text start);
 bool cm_signature_check_bytes(cm_text start, const char *path, cm_error *err);
 bool cm_signature_check_text(cm_text start, const char *path, cm_error *err);
 
+/* Takes a path, and jq's way to the events. */
+#define CM_OTHER_JSON                                                                                       \
+    "%s is JSON, but not JSON Lines, which has one event's object on each line; make lines of it with: jq " \
+    "-c '%s' log.json > log.jsonl"
+
+bool cm_signature_is_json_object(cm_text start);
 bool cm_signature_is_xml(cm_text start);
 
 /* The encoding in an XML declaration, or no bytes. */

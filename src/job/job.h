@@ -8,6 +8,8 @@
 enum {
     CM_SHARE_BUCKETS = 45, /* with the names */
     CM_SHARE_ROUNDS = 30,  /* while reading: lanes and messages */
+    CM_SHARE_READER =
+        35, /* while reading, at most: what a file makes its reader hold, out of the buckets' share */
     CM_SHARE_REMARKS = 5,
     CM_SHARE_CASES = 15, /* while counting: ordering cases */
     CM_SHARE_TALLY = 25,

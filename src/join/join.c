@@ -69,16 +69,16 @@ static bool add_columns(cm_join *join, const cm_words *wanted, cm_added_columns 
     return cm_ok(err);
 }
 
-bool cm_join_open(cm_join *join, cm_team *team, const cm_options *options, const cm_join_option *option,
+bool cm_join_open(cm_join *join, cm_workspace space, const cm_options *options, const cm_join_option *option,
                   const cm_words *names, const cm_words *wanted, cm_added_columns *added, cm_error *err)
 {
     split_keys(join, &option->on, err);
-    if (!cm_team_agree(team, err) || !cm_join_table_open(&join->table, team, options, "--join", option->file,
-                                                         &join->key_columns, names, err))
+    if (!cm_team_agree(space.team, err) || !cm_join_table_open(&join->table, space, options, "--join",
+                                                               option->file, &join->key_columns, names, err))
         return false;
     join->table.whole_rows = true;
     add_columns(join, wanted, added, err);
-    return cm_team_agree(team, err);
+    return cm_team_agree(space.team, err);
 }
 
 void cm_join_free(cm_join *join)

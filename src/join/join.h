@@ -23,7 +23,7 @@ typedef struct {
 /* Collective: reads the table's header, and adds its columns to `added`. Only those that are `wanted` will be
  * kept in memory, or all if that is NULL. `names` is as for cm_join_table_open. Release it with cm_join_free,
  * also after a failure. */
-bool cm_join_open(cm_join *join, cm_team *team, const cm_options *options, const cm_join_option *option,
+bool cm_join_open(cm_join *join, cm_workspace space, const cm_options *options, const cm_join_option *option,
                   const cm_words *names, const cm_words *wanted, cm_added_columns *added, cm_error *err);
 void cm_join_free(cm_join *join);
 

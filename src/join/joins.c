@@ -64,7 +64,7 @@ bool cm_joins_open(cm_joins *joins, cm_workspace space, const cm_options *option
         return false;
     for (size_t i = 0; i < options->join_count; i++) {
         cm_join *join = &joins->items[joins->count++];
-        if (!cm_join_open(join, space.team, options, &options->joins[i], &joins->names,
+        if (!cm_join_open(join, space, options, &options->joins[i], &joins->names,
                           cm_columns_all_wanted(options) ? NULL : &joins->wanted, &joins->added, err))
             return false;
         cm_notify(observer, "%s: %s", cm_join_table_path(&join->table), join->table.dialect);

@@ -5,48 +5,77 @@
 
 #include "base/padded.h"
 #include "base/varint.h"
+#include "files/listing.h"
 #include "formats/table.h"
 #include "scan/screen.h"
 
 #define LARGEST_CHUNK (2 * CM_MIB)
 
+static bool has_same_header(const cm_join_table *table, const cm_header *header)
+{
+    bool same = header->count == table->header.count;
+    for (size_t column = 0; same && column < header->count; column++)
+        same = cm_text_same_name(cm_header_name(header, column), cm_header_name(&table->header, column));
+    return same;
+}
+
+/* From the first file that has one: Spark writes empty parts too. */
+static void take_header(cm_join_table *table, cm_error *err)
+{
+    for (size_t file = 0; file < table->file.paths.count && cm_ok(err); file++) {
+        cm_input input = cm_files_input(&table->file, file);
+        if (!cm_format_of(&input)->table)
+            cm_error_set(err, CM_FAILED, "%s takes a table, such as one CSV file, but %s is %s",
+                         table->option, input.path, cm_format_of(&input)->name);
+        cm_source *source =
+            cm_ok(err) && !table->header.count ? cm_source_open(&input, &table->options, NULL, err) : NULL;
+        for (size_t column = 0; source && column < source->header.count; column++)
+            cm_header_add(&table->header, cm_header_name(&source->header, column), err);
+        if (source)
+            snprintf(table->dialect, sizeof table->dialect, "%s", source->dialect);
+        cm_source_close(source);
+    }
+}
+
 static bool read_header(cm_join_table *table, const cm_words *keys, cm_error *err)
 {
-    cm_input input = cm_files_input(&table->file, 0);
-    if (table->file.paths.count > 1 || !cm_format_of(&input)->table)
-        return cm_fail(err, "%s takes one CSV file, which %s is not", table->option, input.path);
-    cm_source *source = cm_source_open(&input, &table->options, NULL, err);
-    for (size_t column = 0; source && column < source->header.count; column++)
-        cm_header_add(&table->header, cm_header_name(&source->header, column), err);
-    if (source)
-        snprintf(table->dialect, sizeof table->dialect, "%s", source->dialect);
-    cm_source_close(source);
+    const char *path = cm_join_table_path(table);
+    take_header(table, err);
     if (!cm_ok(err) || table->header.count == 0)
-        return cm_fail(err, "%s is empty, but %s needs a table with a header", input.path, table->option);
+        return cm_fail(err, "%s is empty, but %s needs a table with a header", path, table->option);
     if (keys->count > CM_MAX_KEY_COLUMNS)
         return cm_fail_usage(err, "a key can have %d columns at most", CM_MAX_KEY_COLUMNS);
     for (; table->keys.count < keys->count && cm_ok(err); table->keys.count++)
-        cm_column_find(&table->header, keys->items[table->keys.count], "--on", input.path,
+        cm_column_find(&table->header, keys->items[table->keys.count], "--on", path,
                        &table->keys.columns[table->keys.count], err);
     table->kept = cm_allocate(table->header.count, sizeof *table->kept, err);
     return cm_ok(err);
 }
 
-bool cm_join_table_open(cm_join_table *table, cm_team *team, const cm_options *options, const char *option,
-                        char *path, const cm_words *keys, const cm_words *names, cm_error *err)
+bool cm_join_table_open(cm_join_table *table, cm_workspace space, const cm_options *options,
+                        const char *option, char *path, const cm_words *keys, const cm_words *names,
+                        cm_error *err)
 {
-    *table = (cm_join_table){.team = team,
+    *table = (cm_join_table){.team = space.team,
+                             .path = path,
                              .option = option,
                              .options = {.case_columns = *names,
+                                         .table_keys = keys->count ? *keys : *names,
+                                         .sheets = options->sheets,
+                                         .recursive = options->recursive,
                                          .no_time = true,
                                          .encoding = options->encoding,
                                          .max_record = options->max_record,
                                          .parser = options->parser,
                                          .chunk = options->chunk}};
-    if (!cm_files_find(team, &(cm_words){&path, 1}, &table->options, &table->file, err))
+    if (space.team->rank == 0 && cm_argument_is_pipe(path))
+        cm_error_set(err, CM_FAILED, "%s is a pipe, but %s needs a file; save its content in one", path,
+                     option);
+    if (!cm_team_agree(space.team, err) ||
+        !cm_files_find(space, &(cm_words){&path, 1}, &table->options, &table->file, err))
         return false;
     read_header(table, keys, err);
-    return cm_team_agree(team, err);
+    return cm_team_agree(space.team, err);
 }
 
 void cm_join_table_free(cm_join_table *table)
@@ -83,8 +112,11 @@ static cm_rows *enter(void *context, const cm_source *source, cm_error *err)
 {
     loader *l = context;
     const cm_join_table *table = l->table;
-    if (source->header.count != table->header.count)
-        cm_error_set(err, CM_FAILED, "%s has changed while it was read", source->input.path);
+    if (!has_same_header(table, &source->header))
+        cm_error_set(err, CM_FAILED,
+                     "%s has other columns than the first file of its table; %s needs the same in each, in "
+                     "the same order",
+                     source->input.path, table->option);
     return cm_ok(err) ? l->rows : NULL;
 }
 

@@ -8,6 +8,7 @@
 /* The same on every rank. Zeroed is empty. */
 typedef struct {
     cm_team *team;
+    const char *path;   /* as it was given */
     const char *option; /* that names it */
     cm_options options; /* for reading it: a view */
     cm_files file;
@@ -25,8 +26,9 @@ typedef struct {
 /* Collective: reads the header, and finds the columns of the key. `names` are those that the header may have;
  * they tell it from a title, and must outlive the table. Release it with cm_join_table_free, also after
  * a failure. */
-bool cm_join_table_open(cm_join_table *table, cm_team *team, const cm_options *options, const char *option,
-                        char *path, const cm_words *keys, const cm_words *names, cm_error *err);
+bool cm_join_table_open(cm_join_table *table, cm_workspace space, const cm_options *options,
+                        const char *option, char *path, const cm_words *keys, const cm_words *names,
+                        cm_error *err);
 void cm_join_table_free(cm_join_table *table);
 
 /* Collective: adds the rows that have a key to the lookup. */
@@ -37,5 +39,5 @@ bool cm_join_table_check(cm_join_table *table, const cm_lookup *lookup, cm_error
 
 static inline const char *cm_join_table_path(const cm_join_table *table)
 {
-    return table->file.paths.items[0];
+    return table->file.paths.count == 1 ? table->file.paths.items[0] : table->path;
 }

@@ -16,10 +16,11 @@ const char *const cm_lifecycle_names[] = {"auto", "all", "complete", "pair"};
 cm_time_rules cm_time_rules_of(const cm_options *options, cm_zone **zone, cm_error *err)
 {
     *zone = options->timezone ? cm_zone_load(options->timezone, err) : NULL;
-    return (cm_time_rules){options->time_format, *zone,
-                           options->day_first     ? CM_DAY_FIRST
-                           : options->month_first ? CM_MONTH_FIRST
-                                                  : CM_DAY_ORDER_UNKNOWN};
+    return (cm_time_rules){.format = options->time_format,
+                           .zone = *zone,
+                           .day_order = options->day_first     ? CM_DAY_FIRST
+                                        : options->month_first ? CM_MONTH_FIRST
+                                                               : CM_DAY_ORDER_UNKNOWN};
 }
 
 static bool check_has_events(const cm_log *log, cm_error *err)
@@ -107,7 +108,7 @@ bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *columns, c
     cm_team_enter(&job->team, CM_PHASE_READING);
     log->time_rules = cm_time_rules_of(job->options, &log->zone, err);
     return cm_team_agree(&job->team, err) &&
-           cm_files_find(&job->team, inputs, job->options, &log->files, err) &&
+           cm_files_find(cm_job_space(job, CM_SHARE_READER), inputs, job->options, &log->files, err) &&
            cm_joins_open(&log->joins, cm_job_space(job, CM_SHARE_JOINS), job->options, columns, &log->files,
                          &job->observer, err) &&
            cm_survey_files(&job->team, &log->files, job->options, columns, &job->observer, &log->survey, err);

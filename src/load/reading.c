@@ -82,7 +82,7 @@ static bool make_room_for_names(reading *r, cm_error *err)
 {
     size_t room = cm_job_space(r->job, CM_SHARE_BUCKETS).memory, needed = size_of_names(r->log);
     size_t extras = cm_job_space(r->job, CM_SHARE_EXTRAS).memory;
-    needed += CM_MAX(cm_joins_held(&r->log->joins), extras) - extras;
+    needed += CM_MAX(cm_joins_held(&r->log->joins), extras) - extras + r->log->files.memory_held;
     return cm_log_check_names(r->log, err) &&
            cm_buckets_limit(r->log->buckets, room - CM_MIN(needed, room - room / 8), err);
 }

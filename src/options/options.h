@@ -50,7 +50,9 @@ typedef struct cm_options {
     cm_words case_columns, activity_columns, time_columns, end_time_columns;
     char *resource_column, *order_column, *lifecycle_column;
     char *time_format, *timezone, *encoding;
-    bool no_time, day_first, month_first, no_header;
+    cm_words sheets, members;
+    cm_words table_keys; /* no option: where these options read the table of a join, the columns of its key */
+    bool no_time, day_first, month_first, no_header, recursive;
     char delimiter; /* 0: find it */
     cm_quote quote;
     cm_lifecycle lifecycle;

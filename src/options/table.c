@@ -49,6 +49,11 @@ static const cm_option reading[] = {
      .preset = "double"},
     {"no-header", NULL, AS(SWITCH, no_header), .help = "The first row is an event. Name columns by position"},
     {"encoding", "NAME", AS(TEXT, encoding), .help = "Any name that iconv knows (default: UTF-8)"},
+    {"sheet", "NAME|N", AS(WORDS, sheets),
+     .help = "Of a workbook, the sheet to read (default: the one whose header fits)"},
+    {"member", "PATTERN", AS(WORDS, members),
+     .help = "Of a zip archive, read only these members: '*.csv'. May be repeated"},
+    {"recursive", NULL, AS(SWITCH, recursive), .help = "Of a folder, read the subfolders too"},
     {"on-error", "stop|skip", AS(CHOICE, on_error), "Stop at a bad row, or leave it out and count it",
      .preset = "stop"},
 };

@@ -38,8 +38,10 @@ bool cm_fields_enter(cm_fields *fields, const cm_layout *layout, const cm_time_r
             return false;
     const cm_time_rules iso = {.zone = rules->zone, .day_order = rules->day_order};
     rules = layout->iso_times ? &iso : rules;
-    return enter_times(&fields->start, parts_of(layout, CM_ROLE_TIME), rules, err) &&
-           enter_times(&fields->end, parts_of(layout, CM_ROLE_END_TIME), rules, err);
+    cm_time_rules own = *rules;
+    own.date_cells = layout->source->date_cells;
+    return enter_times(&fields->start, parts_of(layout, CM_ROLE_TIME), &own, err) &&
+           enter_times(&fields->end, parts_of(layout, CM_ROLE_END_TIME), &own, err);
 }
 
 static const cm_text *cells_of(const cm_fields *fields, const cm_rows *rows, cm_role role, size_t part)

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "formats/table.h"
+
 typedef struct cm_slice_report {
     uint64_t begin, end, lines, consumed, nanoseconds;
     uint32_t at_end, failed;
@@ -130,9 +132,9 @@ static void hold_fault(cm_rounds *rounds, size_t file, uint64_t first_line)
     const cm_error *cause = &rounds->slice_error;
     cm_error_clear(&rounds->fault);
     if (rounds->slice.failed_at_line)
-        cm_error_set(&rounds->fault, cause->status, "%s, line %" PRIu64 ": %s",
-                     rounds->plan.files->paths.items[file], first_line + rounds->slice.failed_line,
-                     cause->message);
+        cm_error_set(&rounds->fault, cause->status, "%s, %s %" PRIu64 ": %s",
+                     rounds->plan.files->paths.items[file], cm_line_word(&rounds->plan.files->facts[file]),
+                     first_line + rounds->slice.failed_line, cause->message);
     else
         rounds->fault = *cause;
 }

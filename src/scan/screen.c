@@ -49,6 +49,18 @@ bool cm_screen_shape(const cm_header *header, size_t own_count, const cm_rows *r
     if (rows->all_whole || rows->shapes[row] == CM_ROW_WHOLE)
         return true;
     uint32_t width = rows->widths[row];
+    if (rows->shapes[row] == CM_ROW_MALFORMED)
+        return cm_fail(reason, "the line is not one whole JSON object; it goes wrong by byte %u", width + 1);
+    if (rows->shapes[row] == CM_ROW_HAS_LIST)
+        return cm_fail(reason,
+                       "column %s holds a list or an object, but a cell can have only one value; export the "
+                       "value that you need under a key of its own",
+                       cm_show(cm_header_name(header, width)).text);
+    if (rows->shapes[row] == CM_ROW_HAS_FORMULA)
+        return cm_fail(reason,
+                       "column %s has a formula without a stored value; open the workbook in a spreadsheet "
+                       "program, and save it",
+                       cm_show(cm_header_name(header, width)).text);
     if (rows->shapes[row] == CM_ROW_LONG)
         return cm_fail(
             reason,

@@ -41,7 +41,7 @@ static void add_activity_tests(cm_case_tests *tests, cm_case_test_kind kind, cm_
 static bool read_time(const cm_time_rules *rules, const char *option, const char *text, cm_time *time,
                       cm_error *err)
 {
-    cm_time_rules usual = {NULL, rules->zone, rules->day_order};
+    cm_time_rules usual = {.zone = rules->zone, .day_order = rules->day_order};
     cm_time_verdict verdict = cm_time_parse(rules, cm_text_of(text), time);
     if (verdict != CM_TIME_OK)
         verdict = cm_time_parse(&usual, cm_text_of(text), time);

@@ -32,7 +32,7 @@ bool cm_renames_load(cm_lookup *renames, cm_workspace space, const cm_options *o
     space.memory = CM_MAX(space.memory, LEAST_MEMORY);
     cm_lookup_init(renames, space, err);
     bool loaded =
-        cm_join_table_open(&table, space.team, options, "--rename", options->rename, &(cm_words){0},
+        cm_join_table_open(&table, space, options, "--rename", options->rename, &(cm_words){0},
                            &(cm_words){names, 2}, err) &&
         find_columns(&table, err) && cm_join_table_load(&table, renames, (cm_round_watcher){0}, err) &&
         cm_lookup_settle(renames, CM_JOIN_BROADCAST, 0, err) && cm_join_table_check(&table, renames, err);

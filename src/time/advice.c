@@ -4,7 +4,8 @@
 static const char *advice_for_fields(const cm_time_rules *rules, const cm_time_fields *fields)
 {
     cm_time time;
-    cm_time_rules month_first = {rules->format, rules->zone, CM_MONTH_FIRST};
+    cm_time_rules month_first = *rules;
+    month_first.day_order = CM_MONTH_FIRST;
     if (fields->zone_name.length > 0)
         return rules->zone
                    ? "the zone of --timezone did not use this abbreviation at that time; give the zone "

@@ -87,8 +87,10 @@ cm_time_verdict cm_time_fields_read(const cm_time_rules *rules, cm_text text, co
     if (text.length == 0)
         return CM_TIME_EMPTY;
     *fields = (cm_time_fields){0};
-    bool ok = rules->format ? cm_time_read_pattern(rules->format, text, clock, fields)
-                            : cm_time_read_spelling(text, clock, fields);
+    bool is_date_cell =
+        rules->date_cells && text.length > 10 && text.bytes[4] == '-' && text.bytes[10] == 'T';
+    bool ok = rules->format && !is_date_cell ? cm_time_read_pattern(rules->format, text, clock, fields)
+                                             : cm_time_read_spelling(text, clock, fields);
     return ok ? CM_TIME_OK : CM_TIME_UNREADABLE;
 }
 

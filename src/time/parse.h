@@ -17,6 +17,7 @@ typedef struct {
     const char *format;  /* --time-format, or NULL */
     const cm_zone *zone; /* of times without an offset, or NULL for UTC */
     cm_day_order day_order;
+    bool date_cells; /* a workbook spells those as 2024-01-20T10:00:00, whatever `format` says of its text */
 } cm_time_rules;
 
 typedef enum {

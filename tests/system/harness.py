@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -32,6 +33,13 @@ MPI_ENV = {
 
 def launcher(ranks):
     return ["mpirun", "-q", "--oversubscribe", "-np", str(ranks)] if ranks > 1 else []
+
+
+def little_room():
+    """A `preexec_fn` that caps time and memory. Sanitizers need more of the second."""
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+    if not os.environ.get("CASEMILL_SANITIZED"):
+        resource.setrlimit(resource.RLIMIT_DATA, (256 << 20, 256 << 20))
 
 
 class Casemill:

@@ -32,8 +32,8 @@ bool log_examine(test_log *log, cm_text bytes, const char *const *settings)
     *log = (test_log){.options = options_of(settings), .descriptor = memfd_create("log", 0)};
     require(write(log->descriptor, bytes.bytes, bytes.length) == (ssize_t)bytes.length);
     snprintf(log->path, sizeof log->path, "/proc/self/fd/%d", log->descriptor);
-    log->input.path = log->path;
-    return cm_input_examine(log->path, log->options, &log->input.facts, &log->err);
+    log->input = (cm_input){.path = log->path, .details = &log->details};
+    return cm_input_examine(&log->input, log->options, &log->err);
 }
 
 bool log_open(test_log *log, cm_text bytes, const char *const *settings)
@@ -46,6 +46,7 @@ bool log_open(test_log *log, cm_text bytes, const char *const *settings)
 void log_close(test_log *log)
 {
     cm_source_close(log->source);
+    cm_input_details_free(&log->details);
     cm_options_free(log->options);
     close(log->descriptor);
 }

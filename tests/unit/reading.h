@@ -18,6 +18,7 @@ typedef struct {
     int descriptor;
     char path[32];
     cm_input input;
+    cm_input_details details;
     cm_source *source;
     cm_error err;
     size_t wrong_guesses, vector_rows, empty_traces; /* of the last reading */

@@ -124,8 +124,7 @@ TEST(a_header_must_be_utf8_and_within_the_limits)
 TEST(what_is_no_log_is_named)
 {
     static const char *const cases[][2] = {
-        {"PK\3\4....xl/workbook.xml", "Excel workbook"},
-        {"PK\3\4....log.csv", "zip archive"},
+        {"\xd0\xcf\x11\xe0", ".xlsx"},
         {"BZh91AY&SY", "bzip2"},
         {" [{\"case\": 1}]", "JSON"},
         {"{\"ocel:events\": {}}", "OCEL"},

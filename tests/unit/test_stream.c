@@ -76,7 +76,7 @@ static cm_error decoding_of(cm_text file, const char *setting, cm_text expected)
     char *bytes = malloc(expected.length + 1);
     size_t got = 0;
     cm_stream *stream = log_examine(&log, file, OPTIONS(setting))
-                            ? cm_stream_open(&log.input, log.options->encoding, &log.err)
+                            ? cm_input_stream(&log.input, log.options->encoding, &log.err)
                             : NULL;
     if (stream && cm_stream_read(stream, 0, bytes, expected.length + 1, &got, &log.err))
         assert_true(cm_text_equal((cm_text){bytes, got}, expected));
@@ -100,7 +100,7 @@ static void assert_reads_anywhere(cm_text file, cm_text text, bool sliced)
     test_log log;
     assert_true(log_examine(&log, file, NULL));
     assert_int_equal(log.input.facts.decoded_size, sliced ? text.length : 0);
-    cm_stream *stream = cm_stream_open(&log.input, NULL, &log.err);
+    cm_stream *stream = cm_input_stream(&log.input, NULL, &log.err);
     static char bytes[200000];
     for (uint64_t seed = 7, round = 0; round < 20; round++) {
         size_t offset = random_below(&seed, text.length + 1), size = random_below(&seed, sizeof bytes), got;

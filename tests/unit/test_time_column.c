@@ -116,7 +116,7 @@ static size_t check_column(const spelling *how, const cm_zone *zone, cm_kernel k
     static char bytes[2][BATCH][CELL_SIZE];
     cm_text cells[2][BATCH];
     cm_error err = {0};
-    cm_time_rules rules = {how->format, zone, how->order};
+    cm_time_rules rules = {.format = how->format, .zone = zone, .day_order = how->order};
     cm_time_column *column = cm_time_column_new(&rules, kernel, &err);
     uint64_t seed = 1 + rarity;
     for (int round = 0; round < 16; round++) {

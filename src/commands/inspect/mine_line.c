@@ -76,7 +76,7 @@ static void add_settings(cm_buffer *line, const cm_options *options, cm_option_e
 
 static void add_path(cm_buffer *line, const char *path, cm_error *err)
 {
-    char *word = cm_format(err, "%s%s", path[0] == '-' ? "./" : "", path);
+    char *word = cm_format(err, "%s%s", path[0] == '-' && path[1] ? "./" : "", path);
     if (word)
         cm_append_shell_word(line, cm_text_of(word), err);
     free(word);

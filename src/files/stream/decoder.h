@@ -2,15 +2,17 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "formats/inputs.h"
+#include "files/stream.h"
 
 #define CM_DECODER_BLOCK (128 * CM_KIB)
 
-/* A file on disk, read from front to back. */
+/* A file, or a stretch of one, read from front to back. */
 typedef struct {
     const char *path;
     int descriptor;
     uint64_t size, offset;
+    uint64_t base;            /* where the stretch starts */
+    struct cm_stream *member; /* if set, the file is this member of an archive, and has no descriptor */
 } cm_disk_file;
 
 /* Reads the next bytes; *got is 0 only at the end. */
@@ -30,11 +32,14 @@ struct cm_decoder {
     uint64_t (*entry_before)(const cm_decoder *decoder, uint64_t offset);
     void (*restart)(cm_decoder *decoder, uint64_t entry);
     void (*close)(cm_decoder *decoder);
+    /* The bytes that it holds. NULL if the data has no say in that. */
+    uint64_t (*memory)(const cm_decoder *decoder);
 };
 
 /* These borrow the file. */
 cm_decoder *cm_gzip_decoder(cm_disk_file *file, cm_error *err);
-cm_decoder *cm_zstd_decoder(cm_disk_file *file, bool seekable, cm_error *err);
+cm_decoder *cm_member_decoder(cm_disk_file *file, const cm_stream_plan *plan, cm_error *err);
+cm_decoder *cm_zstd_decoder(cm_disk_file *file, const cm_stream_plan *plan, cm_error *err);
 
 /* Recodes what `inner` yields to UTF-8. Owns `inner`, even if it fails, and borrows the strings. */
 cm_decoder *cm_recoding_decoder(cm_decoder *inner, const char *encoding, const char *path, cm_error *err);

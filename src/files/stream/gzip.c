@@ -1,78 +1,55 @@
 /* Decodes gzip, of any number of members. */
 #include <stdlib.h>
-#include <zlib.h>
 
-#include "files/stream/decoder.h"
+#include "files/stream/inflater.h"
 
-#define GZIP_ONLY (16 + MAX_WBITS)
+#define FIRST_MAGIC_BYTE 0x1f
 
 typedef struct {
     cm_decoder base;
-    cm_disk_file *file;
-    z_stream zlib;
-    bool in_member;
-    unsigned char input[CM_DECODER_BLOCK / 2];
+    cm_inflater inflater;
 } gzip_decoder;
 
-static bool refill(gzip_decoder *gzip, cm_error *err)
+/* Leaves the inflater ended if there is none. Tapes and block devices pad a file with zeros. */
+static bool begin_member(cm_inflater *inflater, cm_error *err)
 {
-    size_t got;
-    if (!cm_disk_file_next(gzip->file, gzip->input, sizeof gzip->input, &got, err))
-        return false;
-    gzip->zlib.next_in = gzip->input;
-    gzip->zlib.avail_in = (uInt)got;
-    return true;
-}
-
-static bool inflate_some(gzip_decoder *gzip, cm_error *err)
-{
-    z_stream *zlib = &gzip->zlib;
-    if (!gzip->in_member) {
-        /* Tapes and block devices pad a file with zeros. */
-        for (; zlib->avail_in && *zlib->next_in == 0; zlib->avail_in--)
-            zlib->next_in++;
-        if (zlib->avail_in == 0)
+    for (;; inflater->next++, inflater->left--) {
+        if (!cm_inflater_refill(inflater, err))
+            return false;
+        if (inflater->left == 0)
             return true;
-        inflateReset(zlib);
+        if (*inflater->next)
+            break;
     }
-    int status = inflate(zlib, Z_NO_FLUSH);
-    gzip->in_member = status != Z_STREAM_END;
-    if (status == Z_OK || status == Z_STREAM_END)
-        return true;
-    if (status == Z_BUF_ERROR)
-        return cm_disk_file_cut_off(gzip->file, err);
-    return cm_disk_file_damaged(gzip->file, zlib->msg ? zlib->msg : zError(status), err);
+    if (*inflater->next != FIRST_MAGIC_BYTE)
+        return cm_disk_file_damaged(inflater->file, "other data follows the compressed data", err);
+    cm_inflater_begin(inflater);
+    return true;
 }
 
 static bool gzip_next(cm_decoder *decoder, char *bytes, size_t *got, cm_error *err)
 {
-    gzip_decoder *gzip = (gzip_decoder *)decoder;
-    z_stream *zlib = &gzip->zlib;
-    zlib->next_out = (Bytef *)bytes;
-    zlib->avail_out = CM_DECODER_BLOCK;
-    while (zlib->avail_out) {
-        if (zlib->avail_in == 0 && !refill(gzip, err))
+    cm_inflater *inflater = &((gzip_decoder *)decoder)->inflater;
+    for (*got = 0; *got < CM_DECODER_BLOCK;) {
+        if (inflater->ended && !begin_member(inflater, err))
             return false;
-        if (zlib->avail_in == 0 && !gzip->in_member)
+        if (inflater->ended)
             break;
-        if (!inflate_some(gzip, err))
+        if (!cm_inflater_run(inflater, bytes, CM_DECODER_BLOCK, got, err))
             return false;
     }
-    *got = CM_DECODER_BLOCK - zlib->avail_out;
     return true;
 }
 
 static void gzip_restart(cm_decoder *decoder, uint64_t entry)
 {
-    gzip_decoder *gzip = (gzip_decoder *)decoder;
-    gzip->file->offset = entry;
-    gzip->zlib.avail_in = 0;
-    gzip->in_member = false;
+    (void)entry;
+    cm_inflater_rewind(&((gzip_decoder *)decoder)->inflater);
 }
 
 static void gzip_close(cm_decoder *decoder)
 {
-    inflateEnd(&((gzip_decoder *)decoder)->zlib);
+    cm_inflater_close(&((gzip_decoder *)decoder)->inflater);
     free(decoder);
 }
 
@@ -81,11 +58,9 @@ cm_decoder *cm_gzip_decoder(cm_disk_file *file, cm_error *err)
     gzip_decoder *gzip = cm_allocate(1, sizeof *gzip, err);
     if (!gzip)
         return NULL;
-    gzip->base = (cm_decoder){gzip_next, NULL, gzip_restart, gzip_close};
-    gzip->file = file;
-    if (inflateInit2(&gzip->zlib, GZIP_ONLY) == Z_OK)
+    gzip->base = (cm_decoder){.next = gzip_next, .restart = gzip_restart, .close = gzip_close};
+    if (cm_inflater_open(&gzip->inflater, file, true, err))
         return &gzip->base;
-    cm_error_set(err, CM_FAILED, "out of memory while opening %s", file->path);
-    free(gzip);
+    gzip_close(&gzip->base);
     return NULL;
 }

@@ -77,7 +77,7 @@ cm_decoder *cm_recoding_decoder(cm_decoder *inner, const char *encoding, const c
 {
     recoder *recode = cm_allocate(1, sizeof *recode, err);
     if (recode && (intptr_t)(recode->converter = iconv_open("UTF-8", encoding)) != -1) {
-        recode->base = (cm_decoder){recode_next, NULL, recode_restart, recode_close};
+        recode->base = (cm_decoder){.next = recode_next, .restart = recode_restart, .close = recode_close};
         recode->inner = inner;
         recode->encoding = encoding;
         recode->path = path;

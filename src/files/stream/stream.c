@@ -29,7 +29,9 @@ struct cm_stream {
 bool cm_disk_file_next(cm_disk_file *file, void *bytes, size_t size, size_t *got, cm_error *err)
 {
     *got = file->offset < file->size ? CM_MIN(size, file->size - file->offset) : 0;
-    if (!cm_file_read(file->descriptor, file->path, bytes, *got, file->offset, err))
+    if (!(file->member
+              ? cm_stream_read(file->member, file->offset, bytes, *got, got, err)
+              : cm_file_read(file->descriptor, file->path, bytes, *got, file->base + file->offset, err)))
         return false;
     file->offset += *got;
     return true;
@@ -72,7 +74,7 @@ static cm_decoder *plain_decoder_new(cm_disk_file *file, cm_error *err)
     plain_decoder *plain = cm_allocate(1, sizeof *plain, err);
     if (!plain)
         return NULL;
-    *plain = (plain_decoder){{plain_next, NULL, plain_restart, plain_close}, file};
+    *plain = (plain_decoder){{.next = plain_next, .restart = plain_restart, .close = plain_close}, file};
     return &plain->base;
 }
 
@@ -86,32 +88,50 @@ bool cm_encoding_needs_recoding(const char *encoding)
     return encoding != NULL;
 }
 
-static bool choose_decoder(cm_stream *stream, const cm_input_facts *facts, const char *encoding,
-                           cm_error *err)
+static bool choose_decoder(cm_stream *stream, const cm_stream_plan *plan, cm_error *err)
 {
-    bool recoded = cm_encoding_needs_recoding(encoding);
-    if (facts->compression == CM_GZIP)
+    bool recoded = cm_encoding_needs_recoding(plan->encoding);
+    if (plan->compression == CM_GZIP)
         stream->decoder = cm_gzip_decoder(&stream->file, err);
-    else if (facts->compression == CM_ZSTD)
-        stream->decoder = cm_zstd_decoder(&stream->file, facts->sliced, err);
+    else if (plan->compression == CM_ZSTD)
+        stream->decoder = cm_zstd_decoder(&stream->file, plan, err);
     else if (recoded)
         stream->decoder = plain_decoder_new(&stream->file, err);
     else
         return true;
     if (stream->decoder && recoded)
-        stream->decoder = cm_recoding_decoder(stream->decoder, encoding, stream->file.path, err);
+        stream->decoder = cm_recoding_decoder(stream->decoder, plan->encoding, plan->path, err);
     return stream->decoder != NULL;
 }
 
-cm_stream *cm_stream_open(const cm_input *input, const char *encoding, cm_error *err)
+static cm_stream *stream_new(const char *path, uint64_t size, cm_error *err)
 {
     cm_stream *stream = cm_allocate(1, sizeof *stream, err);
-    if (!stream)
-        return NULL;
-    stream->file = (cm_disk_file){input->path, open(input->path, O_RDONLY | O_CLOEXEC), input->facts.size, 0};
-    if (stream->file.descriptor < 0)
-        cm_error_set_system(err, "cannot read %s", input->path);
-    else if (choose_decoder(stream, &input->facts, encoding, err))
+    if (stream)
+        stream->file = (cm_disk_file){.path = path, .descriptor = -1, .size = size};
+    return stream;
+}
+
+static bool open_stretch(cm_disk_file *file, const cm_stream_plan *plan, cm_error *err)
+{
+    file->base = plan->origin.offset;
+    file->descriptor = open(plan->file, O_RDONLY | O_CLOEXEC);
+    return file->descriptor >= 0 || cm_fail_system(err, "cannot read %s", plan->path);
+}
+
+static bool open_file(cm_disk_file *file, const cm_stream_plan *plan, cm_error *err)
+{
+    if (plan->origin.storage == CM_AS_IT_IS)
+        return open_stretch(file, plan, err);
+    cm_stream *member = file->member = stream_new(plan->path, plan->origin.packed_size, err);
+    return member && open_stretch(&member->file, plan, err) &&
+           (member->decoder = cm_member_decoder(&member->file, plan, err));
+}
+
+cm_stream *cm_stream_open(const cm_stream_plan *plan, cm_error *err)
+{
+    cm_stream *stream = stream_new(plan->path, plan->size, err);
+    if (stream && open_file(&stream->file, plan, err) && choose_decoder(stream, plan, err))
         return stream;
     cm_stream_close(stream);
     return NULL;
@@ -123,6 +143,7 @@ void cm_stream_close(cm_stream *stream)
         return;
     if (stream->decoder)
         stream->decoder->close(stream->decoder);
+    cm_stream_close(stream->file.member);
     if (stream->file.descriptor >= 0)
         close(stream->file.descriptor);
     for (size_t i = 0; i < KEPT_BLOCKS; i++)
@@ -194,4 +215,9 @@ bool cm_stream_read(cm_stream *stream, uint64_t offset, char *bytes, size_t size
 uint64_t cm_stream_consumed(const cm_stream *stream)
 {
     return CM_MIN(stream->file.offset, stream->file.size);
+}
+
+uint64_t cm_stream_memory(const cm_stream *stream)
+{
+    return stream->decoder && stream->decoder->memory ? stream->decoder->memory(stream->decoder) : 0;
 }

@@ -5,6 +5,7 @@
 #include <zstd_errors.h>
 
 #include "base/file.h"
+#include "base/number.h"
 #include "files/stream/decoder.h"
 
 /* The least that a frame takes on disk. It bounds the table by the size of the file. */
@@ -62,6 +63,7 @@ typedef struct {
     cm_zstd_table table;
     size_t frame;     /* the one being decoded, if there is a table */
     uint64_t decoded; /* the offset of the next byte */
+    uint64_t frame_start, memory_limit;
     char input[CM_DECODER_BLOCK / 2];
 } zstd_decoder;
 
@@ -79,14 +81,31 @@ static bool check_against_table(zstd_decoder *zstd, cm_error *err)
     return agrees || cm_disk_file_damaged(zstd->file, "its seek table does not match its frames", err);
 }
 
+static uint64_t zstd_memory(const cm_decoder *decoder)
+{
+    return ZSTD_sizeof_DCtx(((const zstd_decoder *)decoder)->context);
+}
+
+/* A frame's window takes memory only as it fills, so a short file may state any size. */
+static bool check_window(const zstd_decoder *zstd, cm_error *err)
+{
+    uint64_t needed = zstd_memory(&zstd->base);
+    if (!zstd->memory_limit || CM_MIN(needed, zstd->decoded - zstd->frame_start) <= zstd->memory_limit)
+        return true;
+    return cm_fail(err,
+                   "%s needs %s of memory to unpack, as zstd --long or --ultra packed it; give a --memory of "
+                   "three times that, or unpack it first with zstd -d --long=31",
+                   zstd->file->path, cm_show_size(needed).text);
+}
+
 static bool decompress_some(zstd_decoder *zstd, ZSTD_outBuffer *output, cm_error *err)
 {
     size_t before = output->pos;
     bool starved = zstd->pending.size == 0;
+    zstd->frame_start = zstd->in_frame ? zstd->frame_start : zstd->decoded;
     size_t status = ZSTD_decompressStream(zstd->context, output, &zstd->pending);
-    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
-        return cm_fail(err,
-                       "%s needs over 128 MB of memory to unpack; unpack it first with zstd -d --long=31",
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+        return cm_fail(err, "out of memory while unpacking %s; unpack it first with zstd -d --long=31",
                        zstd->file->path);
     if (ZSTD_isError(status))
         return cm_disk_file_damaged(zstd->file, ZSTD_getErrorName(status), err);
@@ -94,7 +113,7 @@ static bool decompress_some(zstd_decoder *zstd, ZSTD_outBuffer *output, cm_error
     if (zstd->in_frame && starved && output->pos == before)
         return cm_disk_file_cut_off(zstd->file, err);
     zstd->decoded += output->pos - before;
-    return check_against_table(zstd, err);
+    return check_window(zstd, err) && check_against_table(zstd, err);
 }
 
 /* A frame's checksum follows its last byte, and has to be checked before that byte is believed. */
@@ -164,17 +183,22 @@ static void zstd_close(cm_decoder *decoder)
     free(zstd);
 }
 
-cm_decoder *cm_zstd_decoder(cm_disk_file *file, bool seekable, cm_error *err)
+cm_decoder *cm_zstd_decoder(cm_disk_file *file, const cm_stream_plan *plan, cm_error *err)
 {
     zstd_decoder *zstd = cm_allocate(1, sizeof *zstd, err);
     if (!zstd)
         return NULL;
-    zstd->base = (cm_decoder){zstd_next, zstd_entry_before, zstd_restart, zstd_close};
+    zstd->base = (cm_decoder){zstd_next, zstd_entry_before, zstd_restart, zstd_close, zstd_memory};
     zstd->file = file;
+    zstd->memory_limit = plan->memory_limit;
     zstd->context = ZSTD_createDCtx();
+    if (zstd->context)
+        ZSTD_DCtx_setParameter(zstd->context, ZSTD_d_windowLogMax,
+                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
     if (!zstd->context)
         cm_error_set(err, CM_FAILED, "out of memory while opening %s", file->path);
-    else if (!seekable || cm_zstd_table_read(file->descriptor, file->path, file->size, &zstd->table, err))
+    else if (!plan->seekable ||
+             cm_zstd_table_read(file->descriptor, file->path, file->size, &zstd->table, err))
         return &zstd->base;
     zstd_close(&zstd->base);
     return NULL;

@@ -206,7 +206,7 @@ cm_exported cm_header_exported(const cm_header *header, size_t own_count)
     if (!has_column(header, own_count, CM_EXPORT_ORDER))
         return CM_NOT_EXPORTED;
     if (has_column(header, own_count, "case") &&
-        cm_text_equal(cm_header_name(header, own_count - 1), cm_text_of(CM_EXPORT_ORDER)))
+        cm_text_equal(cm_header_name(header, own_count - header->key_count - 1), cm_text_of(CM_EXPORT_ORDER)))
         return CM_EXPORTED_TABLE;
     return has_column(header, 1, "case:concept:name") ? CM_EXPORTED_XES : CM_NOT_EXPORTED;
 }

@@ -1,5 +1,6 @@
 #include "formats/columns/header.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 bool cm_header_add(cm_header *header, cm_text name, cm_error *err)
@@ -28,6 +29,7 @@ static bool has_name(const cm_header *header, cm_text name)
 
 bool cm_header_widen(const cm_header *own, const cm_added_columns *added, cm_header *widened, cm_error *err)
 {
+    widened->key_count = own->key_count;
     for (size_t column = 0; column < own->count && cm_ok(err); column++)
         cm_header_add(widened, cm_header_name(own, column), err);
     for (size_t column = 0; column < added->names.count && cm_ok(err); column++) {
@@ -35,4 +37,15 @@ bool cm_header_widen(const cm_header *own, const cm_added_columns *added, cm_hea
         cm_header_add(widened, cm_header_name(taken ? &added->full_names : &added->names, column), err);
     }
     return cm_ok(err);
+}
+
+bool cm_header_number(cm_header *header, size_t count, cm_error *err)
+{
+    for (size_t column = 1; column <= count; column++) {
+        char name[24];
+        snprintf(name, sizeof name, "%zu", column);
+        if (!cm_header_add(header, cm_text_of(name), err))
+            return false;
+    }
+    return true;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     cm_buffer *names;
     size_t count, capacity;
+    size_t key_count; /* how many of a file's last columns come from folders named KEY=VALUE */
 } cm_header;
 
 /* The columns that joins add after each file's own. One whose name is taken goes by its full name. */
@@ -17,6 +18,8 @@ typedef struct cm_added_columns {
 } cm_added_columns;
 
 bool cm_header_add(cm_header *header, cm_text name, cm_error *err);
+/* Adds columns named 1, 2, ..., for a file without a header. */
+bool cm_header_number(cm_header *header, size_t count, cm_error *err);
 void cm_header_free(cm_header *header);
 
 /* Fills the empty `widened` with a file's own columns and the added ones. */

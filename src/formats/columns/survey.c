@@ -172,7 +172,8 @@ static void add_readings(cm_survey *survey, const cm_files *files, const cm_buff
 
 static cm_text without_endings(const char *path)
 {
-    static const char *const endings[] = {".gz", ".zst", ".csv", ".xes", ".h5", ".parquet"};
+    static const char *const endings[] = {".gz", ".zst",     ".csv",   ".xes",
+                                          ".h5", ".parquet", ".jsonl", ".xlsx"};
     cm_text stem = cm_text_of(path);
     for (size_t i = 0; i < CM_COUNT_OF(endings); i++) {
         size_t length = strlen(endings[i]);
@@ -198,6 +199,7 @@ bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_option
 {
     *survey = (cm_survey){.readings = json_array()};
     cm_buffer list = {0};
+    cm_files_tell(files, observer);
     list_own_share(team, files, options, wanted, &list, &survey->further, err);
     if (options->command == CM_CONVERT)
         cm_further_share(&survey->further, team, err);

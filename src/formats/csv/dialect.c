@@ -20,7 +20,7 @@ static const struct {
 /* The sample as one delimiter shows it. */
 typedef struct {
     cm_csv_dialect dialect;
-    cm_csv_sample sample;
+    cm_sample sample;
     size_t header; /* the record that is the header or, without one, the first row */
     size_t width;  /* the number of columns */
 } reading;
@@ -34,64 +34,6 @@ typedef struct {
     char delimiter;  /* if the user or the file names one */
 } sniffer;
 
-static int compare_sizes(const void *a, const void *b)
-{
-    return CM_COMPARE(*(const size_t *)a, *(const size_t *)b);
-}
-
-/* Medians over the later half of the sample, which titles hardly reach. */
-static cm_csv_outline typical_row(const cm_csv_sample *sample)
-{
-    size_t fields[CM_SAMPLE_RECORDS], widths[CM_SAMPLE_RECORDS], filled[CM_SAMPLE_RECORDS], count = 0;
-    for (size_t i = sample->count / 2; i < sample->count; i++, count++) {
-        fields[count] = sample->records[i].fields;
-        widths[count] = sample->records[i].width;
-        filled[count] = sample->records[i].filled;
-    }
-    qsort(fields, count, sizeof *fields, compare_sizes);
-    qsort(widths, count, sizeof *widths, compare_sizes);
-    qsort(filled, count, sizeof *filled, compare_sizes);
-    return (cm_csv_outline){
-        .fields = fields[count / 2], .width = widths[count / 2], .filled = filled[count / 2]};
-}
-
-/* Whether a record has its numbers and dates where a row after `header` has them. */
-static bool resembles_a_row(const cm_csv_sample *sample, const cm_csv_outline *record, size_t header)
-{
-    for (const cm_csv_outline *row = &sample->records[header + 1]; row < sample->records + sample->count;
-         row++)
-        if (record->numeric && record->numeric == row->numeric && record->width == row->width &&
-            record->filled == row->filled)
-            return true;
-    return false;
-}
-
-/* Titles are narrower or emptier than the rows; but so is a header that lacks names, which a row must not
- * replace. */
-static size_t header_by_shape(const cm_csv_sample *sample)
-{
-    cm_csv_outline row = typical_row(sample);
-    size_t first_of_several = SIZE_MAX;
-    for (size_t i = 0; i < sample->count; i++) {
-        const cm_csv_outline *record = &sample->records[i];
-        if (record->filled > 1)
-            first_of_several = CM_MIN(first_of_several, i);
-        if (record->width >= row.width && 2 * record->filled > CM_MIN(row.filled, 2 * row.filled - 2))
-            return i > first_of_several && resembles_a_row(sample, record, i) ? first_of_several : i;
-    }
-    return 0;
-}
-
-/* A record that names all the columns a log needs is its header, whatever shape the titles have. */
-static size_t find_header(const cm_csv_sample *sample, const cm_options *options)
-{
-    size_t header = header_by_shape(sample), needed = options->no_time ? 2 : 3;
-    for (size_t i = 0; i < sample->count; i++)
-        if (sample->records[i].names >= needed)
-            return i;
-    return header;
-}
-
 static bool read_with(const sniffer *s, char delimiter, reading *r, cm_error *err)
 {
     r->dialect = (cm_csv_dialect){.delimiter = delimiter,
@@ -101,10 +43,10 @@ static bool read_with(const sniffer *s, char delimiter, reading *r, cm_error *er
     if (!cm_csv_sample_take(s->text, s->whole, &r->dialect, s->options, &r->sample, err))
         return false;
     if (r->sample.count && r->dialect.has_header) {
-        r->header = find_header(&r->sample, s->options);
+        r->header = cm_sample_header(&r->sample, s->options);
         r->width = r->sample.records[r->header].width;
     } else if (r->sample.count) {
-        r->width = CM_MAX(r->sample.records[0].fields, typical_row(&r->sample).fields);
+        r->width = CM_MAX(r->sample.records[0].fields, cm_sample_typical_row(&r->sample).fields);
     }
     return true;
 }
@@ -118,11 +60,11 @@ static evidence weigh(const reading *r)
 {
     if (r->width < 2)
         return (evidence){{0}};
-    const cm_csv_outline *header = &r->sample.records[r->header];
+    const cm_outline *header = &r->sample.records[r->header];
     size_t fitting = 0, rows = r->sample.count - r->header;
-    for (const cm_csv_outline *row = header; row < header + rows; row++)
+    for (const cm_outline *row = header; row < header + rows; row++)
         fitting += row->fields > 1 && row->width <= r->width;
-    bool is_header = !r->dialect.has_header || !resembles_a_row(&r->sample, header, r->header);
+    bool is_header = !r->dialect.has_header || !cm_sample_has_row_like(&r->sample, header, r->header);
     /* In thousandths, since a wrong delimiter may run quoted records together or cut them apart. */
     size_t share = 1000 * fitting / r->sample.count;
     return (evidence){
@@ -217,7 +159,7 @@ static uint64_t lines_before(const sniffer *s, size_t at)
     return lines;
 }
 
-static cm_text text_of(const sniffer *s, const cm_csv_outline *record)
+static cm_text text_of(const sniffer *s, const cm_outline *record)
 {
     return (cm_text){s->text.bytes + record->begin, record->end - record->begin};
 }
@@ -234,7 +176,7 @@ static bool fail_at(const sniffer *s, size_t at, const char *problem, cm_error *
 static bool check_titles_and_header(const sniffer *s, const reading *r, cm_error *err)
 {
     for (size_t i = 0; i <= r->header; i++) {
-        const cm_csv_outline *record = &r->sample.records[i];
+        const cm_outline *record = &r->sample.records[i];
         if (record->end - record->begin > s->options->max_record)
             return fail_at(s, record->begin, TOO_LONG, err);
         if (cm_csv_sample_has_broken_quote(text_of(s, record), &r->dialect))
@@ -242,17 +184,15 @@ static bool check_titles_and_header(const sniffer *s, const reading *r, cm_error
                            "a quote does not close where its field ends; mend it, or give --quote none if "
                            "quotes are plain text",
                            err);
-        if (i < r->header && record->filled > 2 && resembles_a_row(&r->sample, record, r->header))
-            return fail_at(s, record->begin,
-                           "this looks like a row, but the header comes later; move the header to the top",
-                           err);
+        if (cm_sample_hides_row(&r->sample, i, r->header))
+            return fail_at(s, record->begin, CM_HIDDEN_ROW, err);
     }
     return true;
 }
 
 static bool take_header(const sniffer *s, reading *r, cm_header *header, cm_error *err)
 {
-    const cm_csv_outline *record = &r->sample.records[r->header];
+    const cm_outline *record = &r->sample.records[r->header];
     size_t first = header->count;
     if (!check_titles_and_header(s, r, err) ||
         !cm_csv_sample_fields(text_of(s, record), &r->dialect, r->width, header, err))
@@ -269,30 +209,20 @@ static bool take_header(const sniffer *s, reading *r, cm_header *header, cm_erro
     return true;
 }
 
-static bool number_columns(size_t count, cm_header *header, cm_error *err)
-{
-    for (size_t column = 1; column <= count; column++) {
-        char name[24];
-        snprintf(name, sizeof name, "%zu", column);
-        if (!cm_header_add(header, cm_text_of(name), err))
-            return false;
-    }
-    return true;
-}
-
 static bool conclude(const sniffer *s, reading *r, cm_header *header, cm_error *err)
 {
     size_t body = s->text.length;
     if (r->sample.count == 0 && !s->whole)
         return fail_at(s, r->sample.rest, TOO_LONG, err);
     if (r->sample.count) {
-        const cm_csv_outline *first = &r->sample.records[r->header];
+        const cm_outline *first = &r->sample.records[r->header];
         if (r->width > CM_MAX_COLUMNS)
             return cm_fail(err,
                            "%s, line %" PRIu64 ": %zu columns are more than the limit of %d; check the line "
                            "ends and --delimiter, or export fewer",
                            s->path, lines_before(s, first->begin) + 1, r->width, CM_MAX_COLUMNS);
-        if (!(r->dialect.has_header ? take_header(s, r, header, err) : number_columns(r->width, header, err)))
+        if (!(r->dialect.has_header ? take_header(s, r, header, err)
+                                    : cm_header_number(header, r->width, err)))
             return false;
         body = r->dialect.has_header ? first->end : first->begin;
     }

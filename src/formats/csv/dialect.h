@@ -3,6 +3,7 @@
 
 #include "files/stream.h"
 #include "formats/columns/header.h"
+#include "options/options.h"
 
 typedef struct {
     char delimiter;

@@ -1,12 +1,7 @@
 #include "formats/csv/sample.h"
 
 #include <csv.h>
-#include <ctype.h>
 
-#include "formats/columns/column_names.h"
-
-/* Names are looked for in this many columns, which bounds the work on a huge line. */
-#define NAMED_COLUMNS 512
 /* libcsv always has a quote character. This byte is never part of UTF-8. */
 #define NO_QUOTE 0xff
 
@@ -32,43 +27,16 @@ size_t cm_line_end(cm_text text, size_t at)
     return CM_MIN(at + 1, text.length);
 }
 
-static bool is_among(cm_text field, char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (names[i] && cm_text_equal_folded(field, cm_text_trim(cm_text_of(names[i]))))
-            return true;
-    return false;
-}
-
-static bool is_column_name(cm_text field, const cm_options *options)
-{
-    const cm_words *named[] = {&options->case_columns, &options->activity_columns, &options->time_columns,
-                               &options->end_time_columns};
-    for (size_t i = 0; i < CM_COUNT_OF(named); i++)
-        if (is_among(field, named[i]->items, named[i]->count))
-            return true;
-    return is_among(field, &options->resource_column, 1) || cm_name_read(field).match >= CM_MATCH_USUAL;
-}
-
 typedef struct {
     const cm_options *options;
-    cm_csv_outline record;
+    cm_outline record;
     bool ended;
 } outliner;
 
 static void outline_field(void *bytes, size_t length, void *context)
 {
     outliner *o = context;
-    size_t column = o->record.fields++;
-    cm_text field = cm_text_trim((cm_text){bytes, length});
-    if (field.length == 0)
-        return;
-    o->record.filled++;
-    o->record.width = column + 1;
-    if (isdigit((unsigned char)field.bytes[0]))
-        o->record.numeric |= column < 64 ? UINT64_C(1) << column : 0;
-    else if (column < NAMED_COLUMNS)
-        o->record.names += is_column_name(field, o->options);
+    cm_outline_field(&o->record, o->record.fields, (cm_text){bytes, length}, o->options);
 }
 
 static void outline_end(int terminator, void *context)
@@ -78,7 +46,7 @@ static void outline_end(int terminator, void *context)
 }
 
 bool cm_csv_sample_take(cm_text text, bool whole, const cm_csv_dialect *dialect, const cm_options *options,
-                        cm_csv_sample *sample, cm_error *err)
+                        cm_sample *sample, cm_error *err)
 {
     struct csv_parser parser;
     parser_init(&parser, dialect, CSV_REPALL_NL);

@@ -99,7 +99,7 @@ static bool prepare(cm_csv_reader *reader, const cm_options *options, cm_error *
 {
     cm_source *source = &reader->source;
     reader->stream =
-        cm_stream_open(&source->input, source->input.facts.code_page ? NULL : options->encoding, err);
+        cm_input_stream(&source->input, source->input.facts.code_page ? NULL : options->encoding, err);
     if (!reader->stream || !cm_csv_dialect_find(reader->stream, source->input.path, options, &reader->dialect,
                                                 &source->header, err))
         return false;

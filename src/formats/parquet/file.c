@@ -49,7 +49,7 @@ bool cm_parquet_file_read(cm_parquet_file *file, uint64_t offset, size_t size, c
     if (!cm_parquet_reserve(file, into, size, err))
         return false;
     into->length = size;
-    return cm_file_read(file->descriptor, file->path, into->bytes, size, offset, err);
+    return cm_file_read(file->descriptor, file->path, into->bytes, size, file->base + offset, err);
 }
 
 static bool counts_only_nulls(cm_cursor *statistics, uint64_t values)
@@ -163,7 +163,7 @@ static bool read_footer(cm_parquet_file *file, uint64_t size, cm_error *err)
 {
     char tail[TAIL_SIZE] = {0};
     if (size >= CM_PARQUET_MAGIC_SIZE + TAIL_SIZE &&
-        !cm_file_read(file->descriptor, file->path, tail, TAIL_SIZE, size - TAIL_SIZE, err))
+        !cm_file_read(file->descriptor, file->path, tail, TAIL_SIZE, file->base + size - TAIL_SIZE, err))
         return false;
     if (memcmp(tail + 4, CM_PARQUET_ENCRYPTED_MAGIC, CM_PARQUET_MAGIC_SIZE) == 0)
         return cm_fail(err, "%s is an encrypted Parquet file; export it again without encryption",
@@ -187,8 +187,10 @@ static bool read_footer(cm_parquet_file *file, uint64_t size, cm_error *err)
 bool cm_parquet_file_open(cm_parquet_file *file, const cm_input *input, const cm_options *options,
                           cm_error *err)
 {
-    *file = (cm_parquet_file){
-        .path = input->path, .options = options, .descriptor = open(input->path, O_RDONLY | O_CLOEXEC)};
+    *file = (cm_parquet_file){.path = input->path,
+                              .options = options,
+                              .base = input->facts.origin.offset,
+                              .descriptor = open(cm_input_file(input), O_RDONLY | O_CLOEXEC)};
     if (file->descriptor < 0)
         return cm_fail_system(err, "cannot read %s", input->path);
     return read_footer(file, input->facts.size, err);

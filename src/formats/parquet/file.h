@@ -21,6 +21,7 @@ typedef struct {
     const char *path;
     const cm_options *options;
     int descriptor;
+    uint64_t base;      /* where it starts behind that descriptor */
     uint64_t pages_end; /* where the footer starts */
     cm_parquet_schema schema;
 

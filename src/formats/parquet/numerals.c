@@ -154,3 +154,14 @@ char *cm_numeral_float(float value, char *out)
 {
     return put_float(value, true, out);
 }
+
+cm_text cm_numeral_respell(cm_text number, char room[CM_NUMERAL_SIZE])
+{
+    size_t digits = 0;
+    while (digits < number.length && number.bytes[digits] >= '0' && number.bytes[digits] <= '9')
+        digits++;
+    double value;
+    if (digits == number.length || !cm_parse_real(number, &value))
+        return number;
+    return (cm_text){room, (size_t)(cm_numeral_double(value, room) - room)};
+}

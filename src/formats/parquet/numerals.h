@@ -16,3 +16,7 @@ char *cm_numeral_float(float value, char *out);
 /* With exactly `scale` decimals. The bytes are big-endian, in two's complement, and at most 32. */
 char *cm_numeral_decimal(int64_t unscaled, uint32_t scale, char *out);
 char *cm_numeral_wide_decimal(cm_text unscaled, uint32_t scale, char *out);
+
+/* A number as JSON or XML has it, spelled as above: 4.50E3 is 4500. Whole numbers, which may be ids of any
+ * length, and what is no number stay as they are. */
+cm_text cm_numeral_respell(cm_text number, char room[CM_NUMERAL_SIZE]);

@@ -8,16 +8,16 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "casemill/casemill.h"
-#include "formats/inputs.h"
+#include "files/listing.h"
 #include "options/settings.h"
 #include "options/table.h"
 #include "options/words.h"
 
 static bool list_files(const cm_options *options, cm_words *paths, cm_error *err)
 {
-    cm_inputs_list(&options->inputs, paths, err);
+    cm_list_paths(&options->inputs, options, paths, err);
     for (size_t i = 0; i < options->join_count; i++)
-        cm_inputs_list(&(cm_words){&options->joins[i].file, 1}, paths, err);
+        cm_list_paths(&(cm_words){&options->joins[i].file, 1}, options, paths, err);
     const char *others[] = {options->rename, options->model};
     for (size_t i = 0; i < CM_COUNT_OF(others); i++)
         if (others[i])

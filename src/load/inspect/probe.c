@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "formats/table.h"
 #include "load/inspect/hints.h"
 #include "log/record.h"
 #include "scan/screen.h"
@@ -24,8 +25,8 @@ typedef struct {
 static void note(const prober *p, cm_error *first, size_t row, const char *reason)
 {
     cm_error_set(first, CM_FAILED, "%s, %s %" PRIu64 ": %s", p->source->input.path,
-                 p->guessed ? "byte" : "line", 1 + (p->guessed ? p->rows->offsets[row] : p->rows->lines[row]),
-                 reason);
+                 p->guessed ? "byte" : cm_line_word(&p->source->input.facts),
+                 1 + (p->guessed ? p->rows->offsets[row] : p->rows->lines[row]), reason);
 }
 
 static void count_good_row(prober *p, size_t row, bool time_is_sure)
@@ -89,8 +90,8 @@ static cm_slice read_start(prober *p, uint64_t limit)
     const char *path = p->source->input.path;
     p->source->read(p->source, &slice, p->rows, (cm_row_sink){take_rows, p}, &fault);
     if (slice.failed_at_line)
-        cm_error_set(&p->probe->fault, CM_FAILED, "%s, line %" PRIu64 ": %s", path, slice.failed_line + 1,
-                     fault.message);
+        cm_error_set(&p->probe->fault, CM_FAILED, "%s, %s %" PRIu64 ": %s", path,
+                     cm_line_word(&p->source->input.facts), slice.failed_line + 1, fault.message);
     else if (!cm_ok(&fault))
         cm_error_set(&p->probe->fault, CM_FAILED, "%s", fault.message);
     p->seen_bytes = p->source->input.facts.sliced ? slice.end : slice.consumed;
