@@ -1,16 +1,11 @@
 // The report of `diff`.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { csvFile, logOf, openReport, readCsv, readJson, run } from "./harness.mjs";
-import { arrows, click, factsOf, graphOf, numberIn, setControl, settled, showView, shownView, strayNodes, tableOf, viewTitles } from "./reading.mjs";
+import { logOf, openReport, readCsv, readJson, run, timedLog, times } from "./harness.mjs";
+import { arrows, chosenNames, click, factsOf, find, graphOf, numberIn, setControl, settled, showView, shownView, strayNodes, tableOf, viewTitles } from "./reading.mjs";
 
 const ODD = "<img src=x onerror=alert(1)>";
 const FREQUENCY = "Steps that became more or less frequent";
-
-/** Each trace is a list of an activity and its minute. */
-const timedLog = (name, traces) => csvFile(name, [["case", "activity", "timestamp"], ...traces.flatMap((trace, number) =>
-  trace.map(([activity, minute]) => [number, activity, new Date(Date.UTC(2024, 0, 20, 10, minute)).toISOString()]))]);
-const times = (count, trace) => Array(count).fill(trace);
 
 const old = timedLog("may.csv", [...times(4, [["a", 0], ["b", 10], ["c", 30]]), ...times(2, [["a", 0], ["fax", 5]])]);
 const now = timedLog("june.csv", [...times(6, [["a", 0], ["b", 20], ["c", 30]]), [["a", 0], [ODD, 5]]]);
@@ -65,4 +60,19 @@ test("equal logs have no changes, and still a map", async (t) => {
   assert.equal(await shownView(page).getByText("None.").count(), 3);
   await showView(page, "Map of changes");
   assert.deepEqual(arrows((await graphOf(page)).edges), ["Start → a", "a → End"]);
+});
+
+test("more cases alone make no step more frequent", async (t) => {
+  const [usual, short] = [[["a", 0], ["b", 1], ["c", 2], ["d", 3]], [["a", 0], ["b", 1], ["d", 3]]];
+  const page = await openReport(t, run("diff", timedLog("old.csv", times(25, usual)), timedLog("new.csv", [...times(28, usual), ...times(4, short)])));
+  assert.deepEqual((await tableOf(page, FREQUENCY)).map((row) => [row.Step, row.Before, row.Now, row["Relative, per case"]]).sort(),
+    [["b → c", "25", "28", "−12.5%"], ["b → d", "0", "4", "new"], ["c → d", "25", "28", "−12.5%"]]);
+  assert.match(await shownView(page).locator(".tiles").innerText(), /25 before: \+28%/);
+});
+
+test("an activity that is not drawn is brought in when it is searched for", async (t) => {
+  const page = await openReport(t, out, { view: "map?changed=0&frequent=1" });
+  assert.ok(!(await graphOf(page)).nodes.some((node) => node.name === "fax"));
+  await find(page, "fax");
+  assert.deepEqual([await chosenNames(page), strayNodes(await graphOf(page))], [["fax"], []]);
 });

@@ -19,9 +19,12 @@ export const require = createRequire(join(ROOT, "src/report/page/"));
 
 const PROGRAM = process.env.CASEMILL ?? join(ROOT, "build/casemill");
 const scratch = mkdtempSync(join(tmpdir(), "casemill-browser-"));
-const browser = await require("playwright-core").chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+/** Started by the first page. Without these arguments it would emulate a graphics card, at much cost. */
+let browser;
+const launch = () =>
+  require("playwright-core").chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: ["--disable-gpu", "--disable-software-rasterizer"] });
 after(async () => {
-  await browser.close();
+  await browser?.close();
   rmSync(scratch, { recursive: true });
 });
 
@@ -45,9 +48,16 @@ export function logOf(traces, { name = "log.csv", resourceOf = (activity) => act
   return csvFile(name, [["case", "activity", "timestamp", "resource"], ...events]);
 }
 
+/** A log with a case for each trace, which is a list of an activity, its minute, and the cells of `columns`. */
+export const timedLog = (name, traces, columns = []) =>
+  csvFile(name, [["case", "activity", "timestamp", ...columns], ...traces.flatMap((trace, number) =>
+    trace.map(([activity, minute, ...cells]) => [number, activity, new Date(Date.UTC(2024, 0, 20, 10, minute)).toISOString(), ...cells]))]);
+
+export const times = (count, trace) => Array(count).fill(trace);
+
 /** Runs a command with a fresh -o, and returns that path. */
 export function run(command, ...args) {
-  const out = freshPath("out");
+  const out = freshPath(command === "generate" || command === "convert" ? "log.csv" : "out");
   execFileSync(PROGRAM, [command, ...args.map(String), "-o", out, "--quiet"], { stdio: "pipe" });
   return out;
 }
@@ -58,8 +68,8 @@ export const readJson = (out, name) => JSON.parse(readFileSync(join(out, name), 
 export const readCsv = (out, name) => require("csv-parse/sync").parse(readFileSync(join(out, name)), { columns: true });
 
 /** An empty Playwright page. The test `t` fails if it logs a fault, opens a dialog, or asks for anything but `url`. */
-export async function watchedPage(t, { url, viewport = { width: 1440, height: 900 } } = {}) {
-  const page = await browser.newPage({ viewport, offline: true, locale: "de-DE", timezoneId: "Asia/Tokyo" });
+export async function watchedPage(t, { url, viewport = { width: 1440, height: 900 }, hasTouch = false } = {}) {
+  const page = await (browser ??= await launch()).newPage({ viewport, hasTouch, offline: true, locale: "de-DE", timezoneId: "Asia/Tokyo" });
   const faults = [];
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
@@ -74,10 +84,12 @@ export async function watchedPage(t, { url, viewport = { width: 1440, height: 90
   return page;
 }
 
-/** The report of the result folder `out` in a watched page, on the view with the id `view` or on its first. */
-export async function openReport(t, out, { view, viewport } = {}) {
-  const url = pathToFileURL(join(out, "report.html")).href;
-  const page = await watchedPage(t, { url, viewport });
+export const reportUrl = (out) => pathToFileURL(join(out, "report.html")).href;
+
+/** The report of the result folder `out` in a watched page, at the address that follows # or on its first view. */
+export async function openReport(t, out, { view, ...device } = {}) {
+  const url = reportUrl(out);
+  const page = await watchedPage(t, { url, ...device });
   await page.goto(view ? `${url}#${view}` : url);
   await page.waitForSelector("body[data-view]");
   return page;

@@ -4,15 +4,13 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ORDERS, REAL_LOGS, logOf, mine, openReport, readCsv } from "./harness.mjs";
 import {
-  arrows, click, factsOf, graphOf, isDuration, numberIn, overlappingNodes, press, saved, setControl, settled, showView, shownView, strayNodes, tableOf,
+  arrows, chosenNames, click, edgeOf, factsOf, find, graphOf, isDuration, nodeOf, numberIn, overlappingNodes, press, saved, setControl, settled, showView,
+  shownView, strayNodes, tableOf,
 } from "./reading.mjs";
 
 const out = mine(ORDERS);
 const activities = readCsv(out, "tables/activities.csv");
 const steps = readCsv(out, "tables/dfg.csv");
-const edgeOf = (graph, { source, target }) => graph.edges.find((edge) => edge.source === source && edge.target === target);
-const nodeOf = (graph, name) => graph.nodes.find((node) => node.name === name);
-const chosenNames = async (page) => (await graphOf(page)).nodes.filter((node) => node.chosen).map((node) => node.name);
 
 function assertReadable(graph) {
   assert.deepEqual(strayNodes(graph), []);
@@ -60,8 +58,7 @@ test("the sliders thin the map out, and keep it connected", async (t) => {
     assert.equal(graph.nodes.length, shown + 2);
     assert.deepEqual(strayNodes(graph), []);
   }
-  await shownView(page).getByLabel("Find by name").fill("REMIND");
-  await page.keyboard.press("Enter");
+  await find(page, "REMIND");
   assert.deepEqual(await chosenNames(page), ["Send reminder"], "search brings back what is hidden");
 });
 

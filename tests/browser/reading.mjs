@@ -25,6 +25,16 @@ export async function press(page, name) {
   await settled(page);
 }
 
+/** Searches the first graph, and takes the first suggestion. */
+export async function find(page, name) {
+  await shownView(page).getByLabel("Find by name").first().fill(name);
+  await page.keyboard.press("Enter");
+  await settled(page);
+}
+
+export const detailsOf = (page) => shownView(page).locator(".details").first().innerText();
+export const statusOf = (page) => shownView(page).locator(".status").first().innerText();
+
 /** The bytes of the file that a button saves. */
 export async function saved(page, name) {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
@@ -75,6 +85,10 @@ export const graphOf = (page) =>
     });
     return { nodes, edges, zoom: cy.zoom() };
   });
+
+export const edgeOf = (graph, { source, target }) => graph.edges.find((edge) => edge.source === source && edge.target === target);
+export const nodeOf = (graph, name) => graph.nodes.find((node) => node.name === name);
+export const chosenNames = async (page) => (await graphOf(page)).nodes.filter((node) => node.chosen).map((node) => node.name);
 
 /** Clicks a node or an edge of graphOf. */
 export async function click(page, { x, y }) {

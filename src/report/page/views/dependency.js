@@ -8,7 +8,7 @@ import {
 } from "page/graph/process.js";
 import { Stage } from "page/graph/stage.js";
 import { sumOf } from "page/lists.js";
-import { busiestActivities, dependencyOf, isStep, linkId, paths, report, sizeOf, stepCount } from "page/report.js";
+import { END, START, busiestActivities, dependencyOf, isStep, linkId, paths, report, sizeOf, stepCount } from "page/report.js";
 import { change } from "page/state.js";
 
 /** @import {Link} from "page/report.js" */
@@ -36,15 +36,29 @@ function countStops() {
 /** The activities that have an edge to or from another node. @param {Link[]} edges */
 const joinedBy = (edges) => new Set(edges.flatMap(({ source, target }) => (source === target ? [] : [source, target])));
 
-/** The `limit` most frequent edges, and for each activity that would look alone, its strongest. @param {Link[]} kept @param {number} limit @param {string | undefined} chosen */
+/**
+ * Grows from Start by the most frequent edge that leaves what is reached, so that no piece floats on its own.
+ * What Start cannot reach comes last. @param {Link[]} kept the most frequent first @param {number} limit
+ */
+function grownFromStart(kept, limit) {
+  const reached = new Set([START]);
+  const rest = [...kept];
+  return Array.from({ length: Math.min(limit, kept.length) }, () => {
+    const [edge] = rest.splice(Math.max(rest.findIndex(({ source }) => reached.has(source)), 0), 1);
+    reached.add(edge.source).add(edge.target);
+    return edge;
+  });
+}
+
+/** `limit` edges, and for End and each activity that would look alone, its strongest. @param {Link[]} kept @param {number} limit @param {string | undefined} chosen */
 function edgesToDraw(kept, limit, chosen) {
-  const drawn = new Set(kept.filter((edge, rank) => rank < limit || linkId(edge) === chosen));
+  const drawn = new Set([...grownFromStart(kept, limit), ...kept.filter((edge) => linkId(edge) === chosen)]);
   const joined = joinedBy([...drawn]);
-  for (const id of [...endsOf(chosen), ...[...drawn].map((edge) => edge.source)].filter((other) => !joined.has(other))) {
-    const others = kept.filter((edge) => edge.source !== edge.target);
-    for (const edge of [others.find(({ target }) => target === id), others.find(({ source }) => source === id)]) if (edge) drawn.add(edge);
-  }
-  return kept.filter((edge) => drawn.has(edge));
+  const others = kept.filter((edge) => edge.source !== edge.target);
+  const added = [...endsOf(chosen), ...[...drawn].map((edge) => edge.source)].filter((id) => !joined.has(id))
+    .flatMap((id) => [others.find(({ target }) => target === id), others.find(({ source }) => source === id)]);
+  added.push(others.find(({ source, target }) => target === END && joined.has(source)));
+  return kept.filter((edge) => drawn.has(edge) || added.includes(edge));
 }
 
 /** @param {Link[]} kept @param {Link[]} drawn @param {string | undefined} chosen */
@@ -59,7 +73,8 @@ function activitiesToDraw(kept, drawn, chosen) {
 /** @param {Link[]} kept @param {Link[]} drawn @param {ReturnType<typeof activitiesToDraw>} nodes */
 const legendOf = (kept, drawn, { shown, lone, shelved }) => [
   drawn.length < kept.length &&
-    `Drawn: ${count(drawn.length)} of ${count(kept.length)} edges, the most frequent, with ${count(shown.length)} of ${count(sizeOf(report.activities))} activities.`,
+    `Drawn: ${count(drawn.length)} of ${count(kept.length)} edges, the most frequent on the way from Start, with ${count(shown.length)} of ` +
+    `${count(sizeOf(report.activities))} activities. What looks like a dead end may go on: click it.`,
   lone > 0 && `${counted(lone, "activity has", "activities have")} no edge to another at these thresholds${report.steps.omitted ? ", among the paths in this page" : ""}.` +
     (shelved ? ` On the right: ${shelved < lone ? count(shelved) : "all"} of these.` : ""),
 ];
