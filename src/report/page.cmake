@@ -14,7 +14,8 @@ endif()
 
 file(GLOB page_library_files CONFIGURE_DEPENDS ${page_libraries}/*)
 file(GLOB page_files CONFIGURE_DEPENDS ${page_source}/*.html ${page_source}/*.css ${page_source}/*.js
-     ${page_source}/graph/*.js ${page_source}/views/*.js ${page_source}/views/*.css)
+     ${page_source}/graph/*.js ${page_source}/live/*.js ${page_source}/live/*.css
+     ${page_source}/views/*.js ${page_source}/views/*.css)
 list(FILTER page_files EXCLUDE REGEX "\\.config\\.js$")
 if(NOT page_library_files)
   message(WARNING "casemill will write no report.html, because the page's libraries are missing: "

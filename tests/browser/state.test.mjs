@@ -15,7 +15,7 @@ async function follow(page, link) {
 async function sightOf(page) {
   const { nodes, edges } = await graphOf(page);
   return {
-    text: await shownView(page).innerText(),
+    text: await shownView(page).locator("aside, .card").allInnerTexts(),
     controls: await shownView(page).locator("input, select").evaluateAll((controls) => controls.map((control) => control.value)),
     parts: [...nodes, ...edges].map(({ label, figure, faded, chosen, colour }) => ({ label, figure, faded, chosen, colour })),
   };

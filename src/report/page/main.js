@@ -1,8 +1,9 @@
-// Lists the views, gets the data that the state asks for, and shows the view that it names.
-import { card, el, fill, heading, release, required } from "page/dom.js";
-import { counted } from "page/format.js";
-import { adopt, logName, report } from "page/report.js";
-import { source } from "page/source.js";
+// Lists the views, and shows the one that the state names, with the data that the source has for it.
+import { card, el, fill, heading, note, release, required } from "page/dom.js";
+import { isLive } from "page/live/client.js";
+import { LiveSource } from "page/live/source.js";
+import { report } from "page/report.js";
+import { embeddedSource } from "page/source.js";
 import { link, state, updateFollowers, watch } from "page/state.js";
 
 /** @import {Arrival} from "page/state.js" */
@@ -15,10 +16,13 @@ import { link, state, updateFollowers, watch } from "page/state.js";
  * @property {() => string | false} [obstacle] why it has nothing to show, which is then said in its place
  * @property {boolean} [compares] a page that compares two logs offers only views that have this
  * @property {boolean} [opens] the page opens on the last offered view that has this
+ * @property {boolean} [live] only `casemill explore` offers it
+ * @property {() => ("variants" | "people" | "conformance")[]} [parts] the costly ones that explore must work out for it
+ * @property {import("page/live/questions.js").Asks} [asks] the options by which explore gets its `sections`
  * @property {(root: HTMLElement) => Update | void} draw fills `root`, when the view is first shown with this data
  *
  * @typedef {() => void} Update brings the view in line with the state, after `draw` and after each change
- * @typedef {{view: View, link: HTMLElement, root: HTMLElement, update?: Update | void}} Tab
+ * @typedef {{view: View, link: HTMLElement, root: HTMLElement, drawnFrom?: object, update?: Update | void}} Tab
  */
 
 /** @type {{view: View}[]} */
@@ -34,42 +38,46 @@ const modules = await Promise.all([
   import("page/views/variants.js"),
   import("page/views/people.js"),
   import("page/views/groups.js"),
+  import("page/views/cases.js"),
   import("page/views/settings.js"),
 ]);
 
+/** @type {import("page/source.js").Source} */
+const source = isLive ? new LiveSource() : embeddedSource;
 const main = required("main");
 /** @type {Tab[]} */
 let tabs = [];
-/** @type {{question: string, controller: AbortController} | undefined} */
-let asked;
 /** @type {Arrival | undefined} one that still waits for its data */
 let arrival;
 
-/** @param {View} view */
-const isOffered = ({ sections, compares }) =>
-  (!sections || sections.some((key) => key in report.sections)) && (compares || !report.sections.changes);
+/** @param {View} view @returns {Tab} */
+const tabOf = (view) => ({
+  view,
+  link: link(view.id, {}, view.title),
+  root: el("section", { id: `view-${view.id}`, class: "view", "aria-label": view.title, tabindex: -1 }),
+});
 
-/** Starts afresh with new data. */
-function drawFrame() {
-  tabs = modules.map((module) => module.view).filter(isOffered).map((view) => ({
-    view,
-    link: link(view.id, {}, view.title),
-    root: el("section", { id: `view-${view.id}`, class: "view", "aria-label": view.title, tabindex: -1 }),
-  }));
-  const sizes = report.sections.changes ? [] : [counted(report.cases, "case"), counted(report.events, "event")];
-  fill(required("#log-name"), logName());
-  fill(required("#log-size"), ...sizes.map((size) => el("span", {}, size)));
-  fill(required("#filtered"), link("overview", { at: "rows" }, "Filtered")).hidden =
-    Boolean(report.sections.changes) || !report.removals.rows.some((removal) => removal.events > 0);
-  fill(required("nav"), ...tabs.map((tab) => tab.link));
-  release(main);
-  fill(main, ...tabs.map((tab) => tab.root));
+/** @param {Tab} tab @param {HTMLElement[]} content in place of its view */
+function clear(tab, ...content) {
+  release(tab.root);
+  fill(tab.root, ...content);
+  tab.drawnFrom = tab.update = undefined;
 }
 
 /** @param {Tab} tab */
 function drawView({ view, root }) {
   const obstacle = view.obstacle?.();
   return obstacle ? root.append(heading(view.title), card("Nothing to show", el("p", {}, obstacle))) : view.draw(root);
+}
+
+/** While an answer is pending, a view that is drawn stays in sight and in use. @param {Tab} tab @param {import("page/source.js").Supply} supply */
+function renew(tab, { pending, instead }) {
+  for (const stale of tabs.filter(({ drawnFrom }) => drawnFrom && drawnFrom !== report)) clear(stale);
+  if (instead || (pending && !tab.drawnFrom)) return clear(tab, instead ?? note("Working…"));
+  if (tab.drawnFrom) return;
+  clear(tab);
+  tab.drawnFrom = report;
+  tab.update = drawView(tab);
 }
 
 /** @param {HTMLElement} root @param {Arrival} arrival */
@@ -80,45 +88,39 @@ function scrollOnArrival(root, { scroll }) {
 }
 
 function showView() {
-  const shown = tabs.find((tab) => tab.view.id === state.view()) ?? tabs.findLast((tab) => tab.view.opens) ?? tabs[0];
+  const shown = tabs.find((tab) => tab.view.id === state.view()) ?? tabs.findLast(({ view }) => view.opens && !(isLive && view.sections)) ?? tabs[0];
   const hadFocus = main.contains(document.activeElement);
+  const supply = source.supply(shown.view);
   for (const tab of tabs) {
     tab.root.hidden = tab !== shown;
     tab.link.setAttribute("aria-current", tab === shown ? "page" : "false");
   }
-  if (!shown.root.hasChildNodes()) shown.update = drawView(shown);
+  main.ariaBusy = supply.pending ? "true" : null;
+  renew(shown, supply);
   for (const part of [required("header"), shown.root]) updateFollowers(part);
   shown.update?.();
   if (hadFocus && !shown.root.contains(document.activeElement)) shown.root.focus({ preventScroll: true });
-  if (arrival) scrollOnArrival(shown.root, arrival);
-  arrival = undefined;
-  document.title = `${logName()} · ${shown.view.title}`;
+  if (arrival && !supply.pending) scrollOnArrival(shown.root, arrival);
+  if (!supply.pending) arrival = undefined;
+  document.title = `${required("#log-name").textContent} · ${shown.view.title}`;
   document.body.dataset.view = shown.view.id;
 }
 
-/** The data at hand stays in sight until the answer comes. @param {URLSearchParams} question */
-async function ask(question) {
-  asked?.controller.abort();
-  asked = { question: String(question), controller: new AbortController() };
-  const { signal } = asked.controller;
-  main.ariaBusy = "true";
-  const answer = await source.load(question, signal).then((data) => ({ data }), (/** @type {Error} */ error) => ({ error }));
-  if (signal.aborted) return;
-  main.ariaBusy = null;
-  if ("error" in answer) {
-    tabs = [];
-    release(main);
-    fill(main, el("p", { class: "view", role: "alert" }, `The data could not be loaded: ${answer.error.message}`));
-    return;
-  }
-  adopt(answer.data);
-  drawFrame();
-  showView();
+/** @param {View[]} views */
+function start(views) {
+  tabs = views.map(tabOf);
+  fill(required("nav"), ...tabs.map((tab) => tab.link));
+  fill(main, ...tabs.map((tab) => tab.root));
+  watch((next) => {
+    arrival = next ?? arrival;
+    showView();
+  });
 }
 
-watch((next) => {
-  arrival = next ?? arrival;
-  const question = new URLSearchParams(source.keys.flatMap((key) => state.list(key).map((value) => [key, value])));
-  if (String(question) !== asked?.question) ask(question);
-  else if (tabs.length) showView();
-});
+/** An address that is pasted over this one may bring what was missing. @param {Error} error */
+function giveUp(error) {
+  fill(main, el("div", { class: "view" }, card("The page has no data", el("p", { role: "alert" }, error.message))));
+  addEventListener("hashchange", () => location.reload());
+}
+
+source.open(modules.map((module) => module.view), showView).then(start, giveUp);

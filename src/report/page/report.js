@@ -66,7 +66,7 @@ export let busiestActivities;
 export let paths;
 
 /** Turns the rows of a table into objects. @param {any} value */
-function unpacked(value) {
+export function unpacked(value) {
   if (!value?.columns) return value;
   const columns = /** @type {string[]} */ (value.columns.split(" "));
   const rows = value.rows.map((/** @type {unknown[]} */ cells) => {
@@ -80,7 +80,10 @@ function unpacked(value) {
 
 /** Makes what the source gave the page's data. @param {any} data */
 export function adopt({ settings, sections, ...rest }) {
-  report = /** @type {Report} */ ({ ...Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, unpacked(value)])), settings, sections });
+  // Explore leaves out the parts that the view does not need.
+  const none = { rows: [], omitted: 0 };
+  const parts = { variants: none, resources: none, handovers: none, partners: none, tasks: none };
+  report = /** @type {any} */ ({ ...parts, ...Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, unpacked(value)])), settings, sections });
   activities = new Map(report.activities.rows.map((activity) => [activity.id, activity]));
   resources = new Map(report.resources.rows.map((resource) => [resource.id, resource]));
   busiestActivities = report.activities.rows.toSorted((a, b) => b.events - a.events);

@@ -10,7 +10,8 @@ import { el } from "page/dom.js";
 
 /** @returns {Address} */
 function readAddress() {
-  const [view, ...query] = location.hash.slice(1).split("?");
+  // Keys may stand without a view, as in the #token=… that explore prints.
+  const [view, ...query] = location.hash.slice(1).replace(/^(?=[^?]*=)/, "?").split("?");
   return { view, keys: new URLSearchParams(query.join("?")) };
 }
 

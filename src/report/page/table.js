@@ -8,7 +8,7 @@ import { change, follow, state } from "page/state.js";
 /**
  * @template Row
  * @typedef {object} Column
- * @property {string} title
+ * @property {string} title empty for a column of buttons
  * @property {(row: Row) => string | number} value what it is sorted by; numbers are set to the right
  * @property {(value: any, row: Row) => string | Node} [show] by default a number is shown as a count
  * @property {string} [bar] a colour, to draw a bar beside each number
@@ -71,6 +71,7 @@ export function table(label, offered, rows, firstPart = 25, onShow) {
 
   /** The state has its key for ascending order, and a minus before that for descending. @param {Column<Row>} column */
   function headerOf(column) {
+    if (!column.title) return el("td");
     const numeric = rows.length > 0 && typeof column.value(rows[0]) === "number";
     const [up, down] = [keyOf(column.title), `-${keyOf(column.title)}`];
     const [first, second] = numeric ? [down, up] : [up, down];
@@ -87,7 +88,7 @@ export function table(label, offered, rows, firstPart = 25, onShow) {
     if (drawn === `${order} ${limit}`) return;
     drawn = `${order} ${limit}`;
     const sign = order.startsWith("-") ? -1 : 1;
-    const by = columns.find((column) => keyOf(column.title) === order.replace(/^-/, ""));
+    const by = columns.find((column) => column.title && keyOf(column.title) === order.replace(/^-/, ""));
     headers.forEach((header, i) => (header.ariaSort = columns[i] === by ? (sign > 0 ? "ascending" : "descending") : null));
     const shown = (by ? rows.toSorted((a, b) => sign * compare(by.value(a), by.value(b))) : rows).slice(0, limit);
     fill(body, ...shown.map((row) => el("tr", {}, ...cells.map((cell) => cell(row)))));

@@ -103,6 +103,8 @@ export class GraphCanvas {
     if (isNew) this.#draw(graph, layout);
     const id = this.has(chosen) ? chosen : undefined;
     if (id && (isNew || (id !== this.#chosen && id !== this.#clicked))) this.camera.reach(id);
+    // A way that is newly lit must not lie outside the part that the reader had moved to.
+    if (!id && highlight && String([...highlight]) !== String([...(this.lit ?? [])])) this.camera.fit("opening");
     this.#clicked = undefined;
     this.#mark(id, highlight);
     this.listener.moved();

@@ -12,7 +12,7 @@ const TRICKLE = 1e-5;
 
 const leaving = derived(() => groupBy(paths, (link) => link.source));
 
-const holdsEveryCase = () => !report.variants.omitted && report.variants.rows.every((variant) => variant.length === variant.activities.length);
+const holdsEveryCase = () => sumOf(report.variants.rows, (variant) => variant.cases * variant.activities.length) === report.events;
 
 /** @param {Map<number, number>} sums @param {number} key @param {number} amount */
 const add = (sums, key, amount) => sums.set(key, (sums.get(key) ?? 0) + amount);

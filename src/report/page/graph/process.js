@@ -5,6 +5,7 @@ import { el, facts, note, tally } from "page/dom.js";
 import { count, countAndShare, counted, duration, percent, shortCount } from "page/format.js";
 import { byName } from "page/graph/pointer.js";
 import { clamp, maxOf } from "page/lists.js";
+import { keepOrDrop, withActivity, withPath } from "page/live/drill.js";
 import { END, START, activities, activityName, busiestActivities, dependencyOf, isStep, linkId, paths, report, stepName } from "page/report.js";
 import { findable } from "page/search.js";
 import { change } from "page/state.js";
@@ -128,13 +129,14 @@ export function processDetails(id) {
     const activity = activities.get(source);
     return [
       el("h3", {}, activityName(source)),
+      activity && keepOrDrop(() => withActivity(source)),
       activity ? nodeFacts(activity) : facts(["Cases", count(report.cases)]),
       ...neighbours("Comes after", source, "source"),
       ...neighbours("Is followed by", source, "target"),
     ];
   }
   const link = paths.find((path) => linkId(path) === id);
-  return [el("h3", {}, stepName({ source, target })), link ? linkFacts(link) : note("This page has no such path.")];
+  return [el("h3", {}, stepName({ source, target })), link && keepOrDrop(() => withPath(link)), link ? linkFacts(link) : note("This page has no such path.")];
 }
 
 /** A sentence on what the page does not hold of the process, if there is any. */

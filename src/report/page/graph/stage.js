@@ -4,7 +4,7 @@ import { el, fill, note, whenReleased } from "page/dom.js";
 import { GraphCanvas } from "page/graph/canvas.js";
 import { picture, savePng, saveSvg } from "page/graph/export.js";
 import { layered } from "page/graph/layered.js";
-import { logName } from "page/report.js";
+import { logName, report } from "page/report.js";
 import { search } from "page/search.js";
 import { change } from "page/state.js";
 
@@ -34,6 +34,12 @@ import { change } from "page/state.js";
 /** @param {Scale} scale */
 const scaleBar = ({ low, high, colours, tapers }) =>
   el("div", { class: "legend" }, low, el("span", { class: tapers && "tapers", style: `background: linear-gradient(90deg, ${colours})` }), high);
+
+/** A picture of a part of the log must not pass for the whole. */
+function selection() {
+  const filters = report.removals.rows.filter((removal) => removal.events > 0).map((removal) => removal.what);
+  return filters.length && !report.sections.changes ? [`Filtered by ${filters.join("; ")}`] : [];
+}
 
 export class Stage {
   #status = el("div", { class: "status", role: "status" });
@@ -96,7 +102,7 @@ export class Stage {
     [this.#graph.hidden, this.#instead.hidden] = [false, true];
     this.#canvas.show(graph, layout, chosen, highlight?.ids);
     const lit = this.#canvas.has(chosen) ? this.#canvas.nameOf(chosen) : highlight?.name;
-    this.#caption = { title: `${this.#options.title} · ${logName()}`, scale, lines: [subject, ...sentences, ...(lit ? [`Highlighted: ${lit}`] : [])] };
+    this.#caption = { title: `${this.#options.title} · ${logName()}`, scale, lines: [subject, ...selection(), ...sentences, ...(lit ? [`Highlighted: ${lit}`] : [])] };
     this.#fillPanel([scale && scaleBar(scale), ...sentences.map((sentence) => note(sentence)), ...status], details);
   }
 

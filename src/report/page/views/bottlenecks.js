@@ -4,6 +4,7 @@ import { card, heading, note, tiles } from "page/dom.js";
 import { duration, percent } from "page/format.js";
 import { PROCESS_POINTER, omissions } from "page/graph/process.js";
 import { descending, sumOf } from "page/lists.js";
+import { keepOrDropColumn, withPath } from "page/live/drill.js";
 import { linkId, report, stepName } from "page/report.js";
 import { link } from "page/state.js";
 import { table } from "page/table.js";
@@ -21,6 +22,7 @@ const ranking = (steps) =>
     { title: "Median", value: (step) => step.median, show: duration },
     { title: "95th pct.", value: (step) => step.p95, show: duration },
     { title: "Longest", value: (step) => step.max, show: duration },
+    keepOrDropColumn(withPath),
   ], steps);
 
 /** @param {HTMLElement} root */

@@ -8,6 +8,7 @@ import { BOUNDARY_NODES, BY_FREQUENCY, edgesOf, isBoundary, nodeFacts, scaleOf }
 import { ring } from "page/graph/ring.js";
 import { Stage } from "page/graph/stage.js";
 import { descending } from "page/lists.js";
+import { keepOrDrop, withResource } from "page/live/drill.js";
 import { boundaryLinks, derived, linkId, report, resourceName, resources, sizeOf, strongestFirst } from "page/report.js";
 import { findable } from "page/search.js";
 import { link, state } from "page/state.js";
@@ -95,7 +96,10 @@ function network(drawn, widest, besides) {
 /** @param {string | undefined} id @param {Link[]} drawn */
 function detailsOf(id, drawn) {
   const resource = resources.get(Number(id));
-  if (resource) return [el("h3", {}, resource.name), nodeFacts(resource), link("people", { resource: resource.name, at: "profile" }, "See its partners and activities")];
+  if (resource) {
+    const profile = link("people", { resource: resource.name, at: "profile" }, "See its partners and activities");
+    return [el("h3", {}, resource.name), keepOrDrop(() => withResource(resource.name)), nodeFacts(resource), profile];
+  }
   const arrow = drawn.find((candidate) => linkId(candidate) === id);
   if (!arrow) return [note("Click a resource or an arrow for its figures.")];
   return [

@@ -10,6 +10,7 @@ import {
 import { simplify } from "page/graph/simplify.js";
 import { Stage } from "page/graph/stage.js";
 import { descending, maxOf, sumOf } from "page/lists.js";
+import { keepOrDrop, withVariant } from "page/live/drill.js";
 import { END, START, activityName, busiestActivities, isStep, linkId, report, sizeOf, stepCount, stepName, strongestFirst } from "page/report.js";
 import { link, pointing, state } from "page/state.js";
 
@@ -99,6 +100,7 @@ const detourDetails = (detour) => [
 /** @param {Variant} variant */
 const variantDetails = (variant) => [
   el("h3", {}, `Variant ${variant.rank}`),
+  keepOrDrop(() => withVariant(variant)),
   facts(
     ["Cases", countAndShare(variant.cases, report.cases)],
     ["Events per case", count(variant.length)],
@@ -190,6 +192,7 @@ export const view = {
   id: "map",
   title: "Process map",
   opens: true,
+  parts: () => (state.text("variant") ? ["variants"] : []),
   draw(root) {
     const map = new ProcessMap();
     root.append(map.stage.element);

@@ -36,6 +36,9 @@ const KINDS = [
   },
 ];
 
+/** @param {string} key */
+export const tableOfNetwork = (key) => KINDS.find((kind) => kind.key === key)?.file ?? key;
+
 const networks = derived(() => KINDS.filter(({ key }) => key in report.sections).map((kind) => {
   const relations = /** @type {Table<Relation>} */ (report.sections[kind.key]);
   return { ...kind, size: sizeOf(relations), relations: descending(relations.rows, (relation) => relation.value) };

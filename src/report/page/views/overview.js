@@ -3,7 +3,9 @@ import { columnChart, doughnutChart, lineChart } from "page/charts.js";
 import { BLUE, GREY, ORANGE, PALETTE } from "page/colours.js";
 import { card, columns, el, heading, note, stack, tiles } from "page/dom.js";
 import { DAY, count, counted, date, dateAndTime, duration, fraction, percent } from "page/format.js";
-import { descending, sumOf } from "page/lists.js";
+import { clamp, descending, sumOf } from "page/lists.js";
+import { keepOrDropColumn, lasting, starting, withActivity } from "page/live/drill.js";
+import { rangePicker } from "page/live/range.js";
 import { qualityCard, rowsCard } from "page/quality.js";
 import { busiestActivities, report, sizeOf } from "page/report.js";
 import { link } from "page/state.js";
@@ -35,12 +37,15 @@ function durationCard() {
   const { min, p95, max } = report.duration;
   const width = ROUND_SECONDS.find((seconds) => seconds * HISTOGRAM_BARS > p95 && seconds * HISTOGRAM_BARS * 1e4 > max) ?? max;
   const values = new Array(Math.min(Math.floor(max / width), HISTOGRAM_BARS) + 1).fill(0);
-  for (const { low, high, cases } of report.durationBins.rows) values[Math.min(Math.floor((low + high) / 2 / width), values.length - 1)] += cases;
+  // A bin that holds a bar's edge goes to the later bar, since many cases last exactly a round time.
+  for (const { high, cases } of report.durationBins.rows) values[clamp(Math.ceil(high / width) - 1, 0, values.length - 1)] += cases;
   const labels = values.map((_, i) =>
     i === HISTOGRAM_BARS ? `${duration(i * width)} or more` : `${i ? duration(i * width) : 0} to ${duration((i + 1) * width)}`);
   const ticks = values.map((_, i) => (i ? duration(i * width) : "0") + (i === HISTOGRAM_BARS ? " +" : ""));
-  return card("Case duration",
-    columnChart("Cases by duration", labels, [{ name: "Cases", values, colour: BLUE }], ticks),
+  const chart = columnChart("Cases by duration", labels, [{ name: "Cases", values, colour: BLUE }], ticks);
+  const edges = [...values.map((_, i) => (i ? duration(i * width) : "0")), "the longest"];
+  return card("Case duration", chart,
+    rangePicker(chart, { key: "lasting", edges, cases: "Cases that last", casesOf: (first, end) => lasting(first * width, end < values.length ? end * width : Infinity) }),
     note(`From ${duration(min)} to ${duration(max)}; 95% of cases take at most ${duration(p95)}. `,
       values.length > HISTOGRAM_BARS && `The last bar has all that take ${labels.at(-1)}. `,
       "A case within 2% of a bar's edge may be in its neighbour."));
@@ -59,7 +64,9 @@ function periodsOfLog() {
 
 function timelineCards() {
   const { seconds, periods, starts } = periodsOfLog();
-  const labels = starts.map((start) => (seconds % DAY ? dateAndTime(start, seconds % 60 > 0) : date(start)));
+  const bounds = [...starts, starts[0] + starts.length * seconds * 1000];
+  const edges = bounds.map((start) => (seconds % DAY ? dateAndTime(start, seconds % 60 > 0) : date(start)));
+  const labels = edges.slice(0, -1);
   const ticks = seconds % DAY && seconds * periods.length <= DAY ? labels.map((label) => label.split(" ").at(-1) ?? "") : labels;
   let open = 0;
   const openCases = periods.map((period) => {
@@ -69,8 +76,11 @@ function timelineCards() {
   });
   const events = periods.map((period) => sumOf(period, (bin) => bin.events));
   const period = seconds === DAY ? "day" : `period of ${seconds % DAY ? duration(seconds) : `${seconds / DAY} days`}`;
+  const chart = columnChart("Events over time", labels, [{ name: "Events", values: events, colour: BLUE }], ticks);
+  const spelled = (/** @type {number} */ edge) => new Date(bounds[edge]).toISOString().replace(".000", "");
   return columns(
-    card("Events over time", columnChart("Events over time", labels, [{ name: "Events", values: events, colour: BLUE }], ticks),
+    card("Events over time", chart,
+      rangePicker(chart, { key: "starting", edges, cases: "Cases that start", casesOf: (first, end) => starting(spelled(first), spelled(end)) }),
       note(`Events in each ${period}, in UTC.`)),
     card("Open cases over time", lineChart("Open cases over time", labels, [{ name: "Open cases", values: openCases, colour: ORANGE }], ticks),
       note(`Cases that were open at some time in each ${period}.`)));
@@ -93,6 +103,7 @@ function activitiesCard() {
       { title: "Events", value: (activity) => activity.events },
       { title: "Cases", value: (activity) => activity.cases },
       hasWork && { title: "Mean work", value: (activity) => activity.work / activity.events, show: duration },
+      keepOrDropColumn((activity) => withActivity(activity.id)),
     ], busiestActivities, 12),
     report.activities.omitted > 0 && note(`This page leaves out ${counted(report.activities.omitted, "rare activity", "rare activities")}.`));
 }
@@ -111,4 +122,4 @@ function draw(root) {
 }
 
 /** @type {import("page/main.js").View} */
-export const view = { id: "overview", title: "Overview", draw };
+export const view = { id: "overview", title: "Overview", parts: () => ["variants", "people"], draw };

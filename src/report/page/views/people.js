@@ -6,12 +6,13 @@ import { countAndShare, counted, duration } from "page/format.js";
 import { endsOf } from "page/graph/pointer.js";
 import { nodeFacts } from "page/graph/process.js";
 import { sumOf } from "page/lists.js";
+import { keepOrDropColumn, withResource } from "page/live/drill.js";
 import { activityName, report, resourceName, resources } from "page/report.js";
 import { search } from "page/search.js";
 import { go, link } from "page/state.js";
 import { table } from "page/table.js";
 import { RESOURCE_POINTER, busiestResources, drawHandovers, findableResources, linksFrom } from "page/views/handovers.js";
-import { drawNetworks } from "page/views/networks.js";
+import { drawNetworks, tableOfNetwork } from "page/views/networks.js";
 
 /** @import {Totals} from "page/report.js" */
 
@@ -74,6 +75,7 @@ const roster = () =>
       { title: "Events", value: (resource) => resource.events, bar: BLUE },
       { title: "Cases", value: (resource) => resource.cases },
       hasWork() && { title: "Work time", value: (resource) => resource.work, show: duration, bar: ORANGE },
+      keepOrDropColumn((resource) => withResource(resource.name)),
     ], busiestResources(), BARS),
     report.resources.omitted > 0 && note(`This page leaves out ${counted(report.resources.omitted, "resource")} with few events. tables/resources.csv has them all.`));
 
@@ -88,4 +90,11 @@ function draw(root) {
 const obstacle = () => !resources.size && "No event names who did it. If a column of the log says so, name it with --resource.";
 
 /** @type {import("page/main.js").View} */
-export const view = { id: "people", title: "People", obstacle, draw };
+export const view = {
+  id: "people",
+  title: "People",
+  parts: () => ["people"],
+  asks: { entries: [{ option: "network", labels: ["Also the network"], optional: true }], tables: ([network]) => (network ? [tableOfNetwork(network.values[0])] : []) },
+  obstacle,
+  draw,
+};

@@ -1,6 +1,7 @@
 // All that made this result.
 import { card, columns, el, facts, heading, note, stack } from "page/dom.js";
 import { count, counted, duration } from "page/format.js";
+import { isLive, log } from "page/live/client.js";
 import { report } from "page/report.js";
 import { table } from "page/table.js";
 
@@ -46,11 +47,12 @@ function draw(root) {
     report.files.omitted > 0 && note(`and ${counted(report.files.omitted, "other file")}`),
     isSet(readAs) && el("h4", {}, "Read as"), isSet(readAs) && show(readAs));
   root.append(
-    heading("Settings", "All that affects this result, guesses included. The command line and the timings are in metrics.json."),
+    heading("Settings", "All that affects this result, guesses included.", !isLive && " The command line and the timings are in metrics.json."),
     columns(
       card("Options in effect", optionTable(options)),
       stack(files,
-        card("About this page", note(`Made by casemill ${report.version}. It loads nothing and sends nothing. It carries these libraries:`), ...licences()))));
+        isLive && log.notices.length > 0 && card("Notices of the reading", show(log.notices)),
+        card("About this page", note(`Made by casemill ${report.version}. ${isLive ? "It talks only to casemill explore" : "It loads nothing and sends nothing"}. It carries these libraries:`), ...licences()))));
 }
 
 /** @type {import("page/main.js").View} */

@@ -4,6 +4,7 @@ import { choice } from "page/controls.js";
 import { card, el, fill, heading, note, tiles } from "page/dom.js";
 import { count, counted, duration, percent } from "page/format.js";
 import { sumOf } from "page/lists.js";
+import { keepOrDropColumn, withVariant } from "page/live/drill.js";
 import { shortener } from "page/names.js";
 import { activityName, derived, report, sizeOf } from "page/report.js";
 import { follow, link } from "page/state.js";
@@ -78,6 +79,7 @@ function draw(root) {
     { title: "Share of cases", value: (variant) => variant.cases, show: (cases) => percent(cases, report.cases), bar: BLUE },
     { title: "Cases", value: (variant) => variant.cases },
     report.timed && { title: "Mean duration", value: (variant) => variant.total / variant.cases, show: duration },
+    keepOrDropColumn(withVariant),
     { title: "Activities", value: (variant) => String(variant.length).padStart(20), show: (_, variant) => trace(variant) },
   ], variants, FIRST_ROWS, (shown) => fill(key, ...keyEntries(shown)));
   const omitted = report.variants.omitted > 0 &&
@@ -95,4 +97,4 @@ function draw(root) {
 const obstacle = () => !report.variants.rows.length && "This run listed no variants. Raise --variants.";
 
 /** @type {import("page/main.js").View} */
-export const view = { id: "variants", title: "Variants", obstacle, draw };
+export const view = { id: "variants", title: "Variants", parts: () => ["variants"], obstacle, draw };
