@@ -114,8 +114,8 @@ const char *cm_time_advice(const cm_time_rules *rules, cm_text text)
 {
     cm_time_fields fields;
     if (cm_time_is_placeholder(text) || !(has_digit(text) || starts_like(text, "###")))
-        return "it stands for no time, whatever the --time-format; fill it in, leave such rows out with "
-               "--on-error skip, or give --no-time if the log has no times";
+        return "it stands for no time, whatever the --time-format; fill it in, or give --no-time if the log "
+               "has no times";
     if (cm_time_fields_read(rules, text, NULL, &fields) == CM_TIME_OK)
         return advice_for_fields(rules, &fields);
     if (has_unknown_month(text) &&

@@ -273,7 +273,7 @@ TEST(advice_names_the_cause)
                                            {"04.13.2021", "--month-first"},
                                            {"24-01-20", "year"},
                                            {"1.70574E+12", "shortened"},
-                                           {"NULL", "--on-error"},
+                                           {"NULL", "no time"},
                                            {"1705744800000000", "unix-us"},
                                            {"?", "--no-time"},
                                            {"20 stycznia 2024", "Portuguese"},
