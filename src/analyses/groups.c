@@ -1,107 +1,102 @@
+/* --by: cases and their durations, by the value that each has in a column. */
 #include "analyses/groups.h"
 
-#include <stdlib.h>
+#include "analyses/registry.h"
+#include "analyses/tallies/timings.h"
+#include "base/number.h"
 
-#include "exchange/collect.h"
+enum { EVENTS }; /* among a timing's counters */
 
-/* Some cases of a group. Those of one bin until they are merged. */
-typedef struct __attribute__((packed)) cm_group_part {
-    cm_sum total;
-    uint64_t cases, events;
-    int64_t min, max;
-} part;
-
-#define BYTES_PER_PART (2 * sizeof(part))
-#define MOST_COMBINED_BYTES (8 * CM_MIB)
-
-cm_group_tally cm_group_tally_new(cm_workspace space)
+static bool read_row(cm_table_cursor *cursor, cm_error *err)
 {
-    return (cm_group_tally){.sort = cm_sort_new(space)};
-}
-
-void cm_group_tally_free(cm_group_tally *tally)
-{
-    cm_dictionary_free(&tally->index);
-    free(tally->parts);
-    cm_buffer_free(&tally->key);
-    cm_sort_free(&tally->sort);
-    *tally = (cm_group_tally){0};
-}
-
-static part merged(part a, part b)
-{
-    return (part){a.total + b.total, a.cases + b.cases, a.events + b.events, CM_MIN(a.min, b.min),
-                  CM_MAX(a.max, b.max)};
-}
-
-static bool flush(cm_group_tally *tally, cm_error *err)
-{
-    for (size_t id = 0; id < tally->index.count && cm_ok(err); id++) {
-        cm_text key = cm_dictionary_text(&tally->index, id);
-        cm_text value = {key.bytes + sizeof(uint16_t), key.length - sizeof(uint16_t)};
-        cm_sort_add(&tally->sort, (cm_pair){value, {(const char *)&tally->parts[id], sizeof(part)}}, err);
-    }
-    cm_dictionary_clear(&tally->index);
-    return cm_ok(err);
-}
-
-bool cm_group_tally_add(cm_group_tally *tally, cm_text value, uint64_t events, int64_t duration,
-                        cm_error *err)
-{
-    const uint16_t bin = cm_sketch_bin(duration);
-    const size_t known = tally->index.count;
-    tally->key.length = 0;
-    if (!cm_buffer_append(&tally->key, &bin, sizeof bin, err) ||
-        !cm_buffer_append(&tally->key, value.bytes, value.length, err) ||
-        !CM_RESERVE(tally->parts, tally->capacity, known + 1, err))
+    cm_pair pair;
+    if (!cm_pair_next(&cursor->reader, &pair, err))
         return false;
-    uint32_t id = cm_dictionary_add(&tally->index, cm_buffer_text(&tally->key), err);
-    if (id == CM_NO_ID)
+    const cm_group_totals group = cm_group_totals_of(pair);
+    const cm_value row[] = {
+        CM_VALUE(text, pair.key),           CM_VALUE(count, group.cases),
+        CM_VALUE(count, group.events),      CM_SECONDS(cm_mean(group.durations.total, group.cases)),
+        CM_SECONDS(group.durations.median), CM_SECONDS(group.durations.p95)};
+    memcpy(cursor->row, row, sizeof row);
+    return true;
+}
+
+static const cm_field fields[] = {{"value", CM_FIELD_TEXT, false},       {"cases", CM_FIELD_COUNT, false},
+                                  {"events", CM_FIELD_COUNT, false},     {"mean_s", CM_FIELD_SECONDS, false},
+                                  {"median_s", CM_FIELD_SECONDS, false}, {"p95_s", CM_FIELD_SECONDS, false}};
+static const cm_table_form form = {"groups", CM_FIELDS(fields), .read = read_row};
+
+typedef struct {
+    uint32_t column;
+    cm_case_values values;
+    cm_timings durations;
+} tally;
+
+static bool is_asked(const cm_options *options)
+{
+    return options->grouping_count > 0;
+}
+
+static bool project(const cm_options *options, cm_projection *projection, cm_error *err)
+{
+    return cm_projection_add(projection, options->groupings[0].column, "--by", err);
+}
+
+static bool open_tally(void *state, const cm_analysis_plan *plan, cm_error *err)
+{
+    tally *t = state;
+    t->column = cm_schema_require(plan->schema, plan->options->groupings[0].column, "--by", err);
+    return t->column != CM_NO_ID && cm_timings_init(&t->durations, plan->space, err);
+}
+
+static bool add(void *state, const cm_measures *measures, cm_error *err)
+{
+    tally *t = state;
+    const cm_block *block = measures->block;
+    if (!cm_case_values_watch(&t->values, block, t->column, err))
         return false;
-    part own = {(uint64_t)duration, 1, events, duration, duration};
-    tally->parts[id] = id < known ? merged(tally->parts[id], own) : own;
-    size_t held = tally->index.bytes.length + tally->index.count * BYTES_PER_PART;
-    return held < CM_MIN(tally->sort.space.memory / 4, MOST_COMBINED_BYTES) || flush(tally, err);
-}
-
-static void close_group(cm_text value, part sum, cm_sketch *sketch, cm_spool *groups, cm_error *err)
-{
-    cm_group_totals totals = {cm_durations_of(sketch, sum.cases, sum.total, sum.min, sum.max), sum.cases,
-                              sum.events};
-    cm_pair_spool(groups, (cm_pair){value, {(const char *)&totals, sizeof totals}}, err);
-    cm_sketch_clear(sketch);
-}
-
-static void merge_range(cm_group_tally *tally, cm_spool *groups, cm_error *err)
-{
-    cm_sketch sketch = {0};
-    cm_buffer *value = &tally->key;
-    part sum = {0};
-    for (cm_pair pair; cm_ok(err) && cm_sort_next(&tally->sort, &pair, err);) {
-        part next;
-        memcpy(&next, pair.value.bytes, sizeof next);
-        if (sum.cases && cm_text_equal(pair.key, cm_buffer_text(value))) {
-            sum = merged(sum, next);
-        } else {
-            if (sum.cases)
-                close_group(cm_buffer_text(value), sum, &sketch, groups, err);
-            value->length = 0;
-            cm_buffer_append(value, pair.key.bytes, pair.key.length, err);
-            sum = next;
-        }
-        cm_sketch_add(&sketch, cm_sketch_bin(next.min), next.cases);
+    for (size_t c = 0; c < cm_block_closed(block); c++) {
+        const uint32_t index =
+            cm_timings_find(&t->durations, cm_case_value(&t->values, block, t->column, c), err);
+        if (index == CM_NO_ID ||
+            !cm_timings_add(&t->durations, &t->durations.items[index], measures->spans[c].duration, err))
+            return false;
+        t->durations.items[index].counters[EVENTS] += measures->spans[c].events;
     }
-    if (sum.cases)
-        close_group(cm_buffer_text(value), sum, &sketch, groups, err);
+    return (cm_timings_are_full(&t->durations) ? cm_timings_forget : cm_timings_relieve)(&t->durations, err);
 }
 
-bool cm_group_tally_finish(cm_group_tally *tally, cm_spool *groups, cm_error *err)
+static bool list_group(void *context, cm_text value, const cm_timing_totals *totals, cm_error *err)
 {
-    cm_workspace space = tally->sort.space;
-    *groups = cm_spool_new(space.scratch, space.memory / 4);
-    flush(tally, err);
-    if (cm_sort_finish(&tally->sort, err))
-        merge_range(tally, groups, err);
-    cm_group_tally_free(tally);
-    return cm_collect(space.team, groups, err);
+    cm_table *table = context;
+    const cm_group_totals group = {totals->durations, totals->count, totals->counters[EVENTS]};
+    table->own_rows++;
+    return cm_pair_spool(&table->rows, (cm_pair){value, {(const char *)&group, sizeof group}}, err);
 }
+
+static bool finish(void *state, const cm_analysis_plan *plan, cm_answer *answer, cm_error *err)
+{
+    cm_table *table = cm_answer_add_table(answer, &form, err);
+    return cm_timings_finish(&((tally *)state)->durations, (cm_timing_sink){list_group, table}, err) &&
+           cm_table_collect(table, plan->space.team, err);
+}
+
+static void close_tally(void *state)
+{
+    tally *t = state;
+    cm_buffer_free(&t->values.open);
+    cm_timings_free(&t->durations);
+}
+
+const cm_analysis cm_analysis_groups = {
+    .tables = {"groups"},
+    .is_asked = is_asked,
+    .project = project,
+    .measures = CM_MEASURE_SPANS,
+    .reserve = cm_reserve_all,
+    .size = sizeof(tally),
+    .open = open_tally,
+    .add = add,
+    .finish = finish,
+    .close = close_tally,
+};

@@ -1,236 +1,244 @@
-#include "analyses/steps.h"
-
-#include <stdlib.h>
-
+/* The directly-follows graph. How often each step is taken, and its total wait, are a matrix, which goes
+ * through MPI_Reduce while it is dense. The rest of what is known of its waits merges by key. */
+#include "analyses/registry.h"
+#include "analyses/tallies/matrix.h"
+#include "analyses/tallies/timings.h"
+#include "base/cpu.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "exchange/collect.h"
 
-/* A sketch for every step would not stay in the cache. So a step lists the bins of its waits, and passes them
- * on as one packed sketch when the list is long. */
-#define FEW_STEPS 256 /* stay in the cache by themselves */
-#define LEAST_BINS 32
-#define MOST_BINS 16384
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define AT_ONCE 1024
+#define FEW_STEPS 256     /* stay in the cache by themselves */
+#define STEPS_IN_BUDGET 2 /* they take at most this part of it, where they cannot spill */
+
+enum { CASES }; /* among a timing's counters. Its mark is the number of its last case */
 
 typedef struct {
-    cm_sum total;
-    uint64_t count, cases;
-    int64_t min, max;
-} step_sums;
+    cm_matrix counts;  /* by source, then target */
+    cm_timings waits;  /* by that cell, as a key */
+    uint32_t *indices; /* for few activities: by cell, the index of its timing plus one */
+    uint64_t side, tied_times, overlaps;
+    size_t budget;
+} tally;
 
-/* One cache line, with what has been counted since the waits were last passed on. */
-typedef struct cm_step_counts {
-    cm_sum total;
-    int64_t min, max;
-    uint64_t last_case, pair;
-    uint16_t *bins;
-    uint16_t count, cases, capacity;
-} step_counts;
-
-static const step_sums no_sums = {.min = INT64_MAX};
-
-bool cm_step_tally_init(cm_step_tally *tally, cm_workspace space, size_t activity_count, cm_error *err)
+static bool count_part(void *context, cm_text key, const cm_timing_totals *part, cm_error *err)
 {
-    *tally = (cm_step_tally){.space = space,
-                             .activity_count = activity_count,
-                             .sketch = cm_allocate(1, sizeof *tally->sketch, err),
-                             .sort = cm_sort_new(cm_workspace_part(space, 2))};
-    size_t pairs = activity_count * activity_count;
-    if (pairs * sizeof *tally->dense <= CM_CLAMP(space.memory / 4, 256 * CM_KIB, 16 * CM_MIB))
-        tally->dense = cm_allocate(pairs, sizeof *tally->dense, err);
+    const cm_matrix_entry entry = {cm_load_key64(key.bytes), part->count, part->durations.total};
+    return cm_matrix_add_entry(&((tally *)context)->counts, entry, err);
+}
+
+static bool open_tally(void *state, const cm_analysis_plan *plan, cm_error *err)
+{
+    tally *t = state;
+    t->side = plan->schema->activities.count;
+    t->budget = plan->budget;
+    const uint64_t cells = t->side * t->side;
+    cm_workspace quarter = cm_workspace_part(plan->space, 4), rest = plan->space;
+    rest.memory -= quarter.memory;
+    if (cells * sizeof *t->indices <= CM_CLAMP(quarter.memory, 256 * CM_KIB, 16 * CM_MIB))
+        t->indices = cm_allocate(cells, sizeof *t->indices, err);
+    if (cm_matrix_init(&t->counts, quarter, cells, true, plan->rows / AT_ONCE, err) &&
+        cm_timings_init(&t->waits, rest, err))
+        t->waits.witness = (cm_timing_sink){count_part, t};
     return cm_ok(err);
 }
 
-static void free_steps(cm_step_tally *tally)
+static void close_tally(void *state)
 {
-    while (tally->count)
-        free(tally->steps[--tally->count].bins);
-    free(tally->steps);
-    free(tally->dense);
-    cm_dictionary_free(&tally->sparse);
-    tally->steps = NULL;
-    tally->dense = NULL;
+    tally *t = state;
+    cm_matrix_free(&t->counts);
+    cm_timings_free(&t->waits);
+    free(t->indices);
 }
 
-void cm_step_tally_free(cm_step_tally *tally)
+static bool check_fits(const tally *t, uint64_t bytes, const char *about, cm_error *err)
 {
-    free_steps(tally);
-    free(tally->sketch);
-    cm_buffer_free(&tally->value);
-    cm_sort_free(&tally->sort);
-    *tally = (cm_step_tally){0};
-}
-
-static bool pass_on(cm_step_tally *tally, step_counts *step, cm_error *err)
-{
-    if (step->count == 0)
-        return true;
-    cm_sketch_add_bins(tally->sketch, step->bins, step->count);
-    step_sums sums = {step->total, step->count, step->cases, step->min, step->max};
-    step->total = step->count = step->cases = 0; /* the least and the greatest may be told again */
-    char key[8];
-    cm_store_key64(key, step->pair);
-    tally->value.length = 0;
-    return cm_buffer_append(&tally->value, &sums, sizeof sums, err) &&
-           cm_sketch_pack(tally->sketch, &tally->value, err) &&
-           cm_sort_add(&tally->sort, (cm_pair){{key, sizeof key}, cm_buffer_text(&tally->value)}, err);
-}
-
-static bool pass_all_on(cm_step_tally *tally, cm_error *err)
-{
-    for (size_t i = 0; i < tally->count && pass_on(tally, &tally->steps[i], err); i++) {
-        step_counts *step = &tally->steps[i];
-        free(step->bins);
-        step->bins = NULL;
-        step->capacity = 0;
-    }
-    tally->held = 0;
-    return cm_ok(err);
-}
-
-static bool make_room(cm_step_tally *tally, step_counts *step, cm_error *err)
-{
-    if (step->capacity >= MOST_BINS)
-        return pass_on(tally, step, err);
-    size_t capacity = step->capacity;
-    bool grown = CM_RESERVE(step->bins, capacity, CM_MAX(2 * capacity, LEAST_BINS), err);
-    tally->held += (capacity - step->capacity) * sizeof *step->bins;
-    step->capacity = (uint16_t)capacity;
-    return grown;
-}
-
-/* Steps cannot spill. These many times the tally's memory they may take beside the buckets, and on rank 0
- * once those are gone. */
-enum { WHILE_COUNTING = 4, ONCE_MERGED = 8 };
-
-static bool check_fits(const cm_step_tally *tally, uint64_t steps, size_t times, cm_error *err)
-{
-    return steps * sizeof(step_counts) <= CM_MAX(times * tally->space.memory, 8 * CM_MIB) ||
+    return bytes <= CM_MAX(t->budget / STEPS_IN_BUDGET, 8 * CM_MIB) ||
            cm_fail(err,
                    "the %s activities follow each other in more ways than fit in memory; check that "
-                   "--activity names the right column, or raise --memory",
-                   cm_show_count(tally->activity_count).text);
+                   "--activity names the right column, or give --memory %s%" PRIu64 "M",
+                   cm_show_count(t->side).text, about, bytes * STEPS_IN_BUDGET / CM_MIB + 1);
 }
 
-static uint32_t find_step(cm_step_tally *tally, uint32_t source, uint32_t target, cm_error *err)
+static uint32_t find_new(tally *t, uint64_t cell, cm_error *err)
 {
-    uint64_t pair = (uint64_t)source << 32 | target;
-    uint32_t index = (uint32_t)tally->count;
-    if (tally->dense)
-        tally->dense[source * tally->activity_count + target] = index + 1;
-    else
-        index = cm_dictionary_add(&tally->sparse, (cm_text){(const char *)&pair, sizeof pair}, err);
-    if (index != tally->count)
-        return index;
-    if (!check_fits(tally, tally->count, WHILE_COUNTING, err) ||
-        !CM_RESERVE(tally->steps, tally->capacity, tally->count + 1, err))
-        return CM_NO_ID;
-    tally->steps[tally->count++] = (step_counts){.min = INT64_MAX, .pair = pair};
+    char key[sizeof cell];
+    cm_store_key64(key, cell);
+    const uint32_t index = cm_timings_find(&t->waits, (cm_text){key, sizeof key}, err);
+    if (t->indices)
+        t->indices[cell] = index + 1;
     return index;
 }
 
-static inline void add_wait(step_counts *step, int64_t wait, uint64_t case_number)
+static bool find_timings(tally *t, const cm_block *block, const uint32_t *steps, size_t count,
+                         uint32_t *restrict found, cm_error *err)
 {
-    step->bins[step->count++] = cm_sketch_bin(wait);
-    step->total += (uint64_t)wait;
-    step->min = CM_MIN(step->min, wait);
-    step->max = CM_MAX(step->max, wait);
-    step->cases = (uint16_t)(step->cases + (step->last_case != case_number));
-    step->last_case = case_number;
+    const uint32_t *indices = t->indices, *targets = block->activities, *sources = targets - 1;
+    const uint64_t side = t->side;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t cell = sources[steps[i]] * side + targets[steps[i]];
+        found[i] = indices ? indices[cell] - 1 : CM_NO_ID;
+        if (CM_UNLIKELY(found[i] == CM_NO_ID) && (found[i] = find_new(t, cell, err)) == CM_NO_ID)
+            return false;
+    }
+    /* A short loop has many cache misses under way at once. */
+    for (size_t i = 0; t->waits.keys.count > FEW_STEPS && i < count; i++)
+        cm_prefetch_at(t->waits.items[found[i]].bins, t->waits.items[found[i]].count * sizeof(uint16_t));
+    return true;
 }
 
-static bool find_steps(cm_step_tally *tally, const cm_batch *batch, uint32_t *restrict indices, cm_error *err)
+static bool add_waits(tally *t, const cm_measures *measures, size_t first, size_t count, cm_error *err)
 {
-    const uint32_t *dense = tally->dense;
-    const size_t width = tally->activity_count, count = batch->follower_count;
-    for (size_t i = 0; i < count; i++) {
-        const cm_event *event = &batch->events[batch->followers[i]];
-        indices[i] = dense ? dense[event[-1].activity * width + event->activity] - 1 : CM_NO_ID;
-        if (CM_UNLIKELY(indices[i] == CM_NO_ID) &&
-            (indices[i] = find_step(tally, event[-1].activity, event->activity, err)) == CM_NO_ID)
+    const uint32_t *steps = measures->steps + first, *cases = measures->block->cases;
+    const int64_t *waits = measures->waits + first;
+    uint32_t found[AT_ONCE];
+    if (!find_timings(t, measures->block, steps, count, found, err))
+        return false;
+    cm_timing *timings = t->waits.items;
+    for (size_t i = 0, first_number = measures->first_number; i < count; i++) {
+        cm_timing *timing = &timings[found[i]];
+        if (!cm_timings_add(&t->waits, timing, waits[i], err))
             return false;
+        const uint64_t number = first_number + cases[steps[i]];
+        timing->counters[CASES] += timing->mark != number;
+        timing->mark = number;
     }
     return true;
 }
 
-/* A short loop has many cache misses under way at once. */
-static void prefetch_steps(const cm_step_tally *tally, const uint32_t *indices, size_t count)
+CM_CLONED static void count_oddities(tally *t, const cm_block *block)
 {
-    for (size_t i = 0; tally->count > FEW_STEPS && i < count; i++)
-        cm_prefetch_at(tally->steps[indices[i]].bins, tally->steps[indices[i]].count * sizeof(uint16_t));
+    const cm_time *starts = block->starts, *ends = block->ends;
+    const uint32_t *cases = block->cases;
+    uint64_t tied_times = !block->opens && starts[0] == starts[-1],
+             overlaps = !block->opens && starts[0] < ends[-1];
+    for (size_t i = 1, count = block->count; i < count; i++) {
+        const uint64_t is_step = cases[i] == cases[i - 1];
+        tied_times += is_step & (starts[i] == starts[i - 1]);
+        overlaps += is_step & (starts[i] < ends[i - 1]);
+    }
+    t->tied_times += tied_times;
+    t->overlaps += overlaps;
 }
 
-bool cm_step_tally_add(cm_step_tally *tally, const cm_batch *batch, cm_error *err)
+/* While a case is open, the marks tell which steps it has taken, so none can be forgotten. */
+static bool make_room(tally *t, const cm_block *block, cm_error *err)
 {
-    const size_t count = batch->follower_count;
-    uint32_t indices[CM_BATCH_EVENTS];
-    if (!find_steps(tally, batch, indices, err))
-        return false;
-    prefetch_steps(tally, indices, count);
-    uint64_t tied_times = 0, overlaps = 0;
-    for (size_t i = 0; i < count; i++) {
-        const cm_event *event = &batch->events[batch->followers[i]], *before = event - 1;
-        step_counts *step = &tally->steps[indices[i]];
-        if (CM_UNLIKELY(step->count == step->capacity) && !make_room(tally, step, err))
+    if (!cm_timings_are_full(&t->waits))
+        return cm_timings_relieve(&t->waits, err);
+    if (!block->closes)
+        return check_fits(t, cm_timings_key_bytes(&t->waits), "well over ", err) &&
+               cm_timings_relieve(&t->waits, err);
+    for (size_t i = 0; t->indices && i < t->waits.keys.count; i++)
+        t->indices[cm_load_key64(cm_dictionary_text(&t->waits.keys, i).bytes)] = 0;
+    return cm_timings_forget(&t->waits, err);
+}
+
+static bool add(void *state, const cm_measures *measures, cm_error *err)
+{
+    for (size_t first = 0; first < measures->step_count; first += AT_ONCE)
+        if (!add_waits(state, measures, first, CM_MIN(measures->step_count - first, AT_ONCE), err))
             return false;
-        int64_t gap = event->start - before->end;
-        tied_times += event->start == before->start;
-        overlaps += gap < 0;
-        add_wait(step, gap & ~(gap >> 63), batch->cases[batch->followers[i]]);
+    count_oddities(state, measures->block);
+    return make_room(state, measures->block, err);
+}
+
+static bool read_row(cm_table_cursor *cursor, cm_error *err)
+{
+    const cm_totals *totals = cursor->table->totals;
+    const cm_step *step = &totals->steps[cursor->index - 1];
+    const cm_durations *wait = &step->wait;
+    const cm_value row[] = {CM_VALUE(id, step->source),
+                            CM_VALUE(id, step->target),
+                            CM_VALUE(count, step->count),
+                            CM_VALUE(count, step->cases),
+                            CM_VALUE(fraction, cm_step_dependency(totals, step)),
+                            CM_SECONDS(wait->total),
+                            CM_SECONDS(cm_mean(wait->total, step->count)),
+                            CM_SECONDS(wait->median),
+                            CM_SECONDS(wait->p95),
+                            CM_SECONDS(wait->min),
+                            CM_SECONDS(wait->max)};
+    memcpy(cursor->row, row, sizeof row);
+    return cm_ok(err);
+}
+
+static const cm_field fields[] = {
+    {"source", CM_FIELD_ACTIVITY, true},      {"target", CM_FIELD_ACTIVITY, true},
+    {"count", CM_FIELD_COUNT, true},          {"cases", CM_FIELD_COUNT, true},
+    {"dependency", CM_FIELD_FRACTION, false}, {"total_s", CM_FIELD_SECONDS, true},
+    {"mean_s", CM_FIELD_SECONDS, false},      {"median_s", CM_FIELD_SECONDS, false},
+    {"p95_s", CM_FIELD_SECONDS, false},       {"min_s", CM_FIELD_SECONDS, false},
+    {"max_s", CM_FIELD_SECONDS, false}};
+static const cm_table_form form = {"dfg", CM_FIELDS(fields), .stored_as = "dfg", .read = read_row};
+
+static bool spool_count(void *spool, const cm_matrix_entry *entry, cm_error *err)
+{
+    return cm_spool_append(spool, entry, sizeof *entry, err);
+}
+
+static bool spool_waits(void *spool, cm_text key, const cm_timing_totals *totals, cm_error *err)
+{
+    (void)key;
+    return cm_spool_append(spool, totals, sizeof *totals, err);
+}
+
+/* Both spools have the same steps, in the same order. */
+static void list_steps(const tally *t, const cm_spool *counts, const cm_spool *waits, cm_answer *answer,
+                       cm_error *err)
+{
+    cm_totals *totals = &answer->totals;
+    const uint64_t count = cm_spool_size(counts) / sizeof(cm_matrix_entry);
+    if (check_fits(t, count * sizeof(cm_step), "", err))
+        totals->steps = cm_allocate(count, sizeof *totals->steps, err);
+    cm_spool_reader readers[] = {{.spool = counts}, {.spool = waits}};
+    cm_matrix_entry entry;
+    cm_timing_totals timing;
+    while (totals->steps && cm_spool_next(&readers[0], &entry, sizeof entry, err) &&
+           cm_spool_next(&readers[1], &timing, sizeof timing, err)) {
+        timing.durations.total = entry.sum;
+        totals->steps[totals->step_count++] =
+            (cm_step){timing.durations, entry.count, timing.counters[CASES],
+                      answer->activity_ids[entry.cell / t->side], answer->activity_ids[entry.cell % t->side]};
     }
-    tally->tied_times += tied_times;
-    tally->overlaps += overlaps;
-    return tally->held <= tally->space.memory / 2 || pass_all_on(tally, err);
+    cm_spool_reader_free(&readers[0]);
+    cm_spool_reader_free(&readers[1]);
 }
 
-static bool list_step(cm_step_tally *tally, uint64_t pair, step_sums sums, const uint32_t *ids,
-                      cm_spool *list, cm_error *err)
+static bool finish(void *state, const cm_analysis_plan *plan, cm_answer *answer, cm_error *err)
 {
-    cm_step step = {.wait = cm_durations_of(tally->sketch, sums.count, sums.total, sums.min, sums.max),
-                    .count = sums.count,
-                    .cases = sums.cases,
-                    .source = ids[pair >> 32],
-                    .target = ids[(uint32_t)pair]};
-    cm_sketch_clear(tally->sketch);
-    return cm_spool_append(list, &step, sizeof step, err);
+    tally *t = state;
+    const cm_team *team = plan->space.team;
+    cm_spool counts = cm_spool_new(plan->space.scratch, answer->space.memory / 16), waits = counts;
+    const bool merged = cm_timings_finish(&t->waits, (cm_timing_sink){spool_waits, &waits}, err) &&
+                        cm_matrix_finish(&t->counts, (cm_matrix_sink){spool_count, &counts}, err) &&
+                        cm_collect(team, &counts, err) && cm_collect(team, &waits, err);
+    if (merged && team->rank == 0)
+        list_steps(t, &counts, &waits, answer, err);
+    cm_spool_free(&counts);
+    cm_spool_free(&waits);
+
+    uint64_t oddities[] = {plan->schema->timed ? t->tied_times : 0, t->overlaps};
+    cm_team_reduce(team, oddities, CM_COUNT_OF(oddities));
+    answer->totals.quality.tied_times = oddities[0];
+    answer->totals.quality.overlaps = oddities[1];
+    cm_table *table = cm_answer_add_table(answer, &form, err);
+    table->own_rows = answer->totals.step_count;
+    return cm_table_collect(table, team, err);
 }
 
-static void merge_parts(cm_step_tally *tally, const uint32_t *ids, cm_spool *list, cm_error *err)
-{
-    step_sums sums = no_sums, part;
-    uint64_t current = 0;
-    for (cm_pair pair; cm_ok(err) && cm_sort_next(&tally->sort, &pair, err);
-         current = cm_load_key64(pair.key.bytes)) {
-        if (sums.count && cm_load_key64(pair.key.bytes) != current) {
-            list_step(tally, current, sums, ids, list, err);
-            sums = no_sums;
-        }
-        memcpy(&part, pair.value.bytes, sizeof part);
-        sums = (step_sums){sums.total + part.total, sums.count + part.count, sums.cases + part.cases,
-                           CM_MIN(sums.min, part.min), CM_MAX(sums.max, part.max)};
-        cm_sketch_add_packed(tally->sketch,
-                             (cm_text){pair.value.bytes + sizeof part, pair.value.length - sizeof part});
-    }
-    if (sums.count)
-        list_step(tally, current, sums, ids, list, err);
-}
-
-bool cm_step_tally_finish(cm_step_tally *tally, const uint32_t *ids, cm_totals *totals, cm_error *err)
-{
-    const cm_team *team = tally->space.team;
-    cm_spool list = {.memory = SIZE_MAX};
-    pass_all_on(tally, err);
-    free_steps(tally);
-    if (cm_sort_finish(&tally->sort, err))
-        merge_parts(tally, ids, &list, err);
-    cm_sort_free(&tally->sort);
-    uint64_t sums[] = {list.recent.length / sizeof(cm_step), tally->tied_times, tally->overlaps};
-    cm_team_sum(team, sums, CM_COUNT_OF(sums));
-    check_fits(tally, sums[0], ONCE_MERGED, err);
-    bool collected = cm_collect(team, &list, err);
-    totals->steps = (void *)list.recent.bytes;
-    totals->step_count = list.recent.length / sizeof(cm_step);
-    totals->quality.tied_times = sums[1];
-    totals->quality.overlaps = sums[2];
-    return collected;
-}
+const cm_analysis cm_analysis_steps = {
+    .tables = {"dfg"},
+    .needs = {&cm_analysis_activities},
+    .measures = CM_MEASURE_WAITS,
+    .reserve = cm_reserve_all,
+    .size = sizeof(tally),
+    .open = open_tally,
+    .add = add,
+    .finish = finish,
+    .close = close_tally,
+};

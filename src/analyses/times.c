@@ -1,14 +1,34 @@
-#include "analyses/times.h"
+/* When things happen, and how long cases take. It has no table: the summary and the page show it. */
+#include "analyses/registry.h"
+#include "base/cpu.h"
 
 #include "base/memory.h"
 
 /* A Monday before any time that can be read. */
 #define DAY_ZERO (INT64_C(-719169) * CM_DAY)
 
-void cm_time_tally_init(cm_time_tally *tally)
+typedef enum { EVENTS_BEGUN, CASES_BEGUN, CASES_ENDED, SERIES } timeline_series;
+
+typedef struct {
+    cm_time first, last_end, latest;
+    uint64_t ends_before_starts;
+    int64_t shortest, longest;
+    cm_sum total;
+    cm_sketch durations;
+
+    /* The span of time is not known beforehand. So the bins form a ring, and double their width when it is
+     * full. */
+    unsigned doublings;
+    uint64_t bins[SERIES][CM_TIMELINE_BINS];
+} time_tally;
+
+static bool open_tally(void *state, const cm_analysis_plan *plan, cm_error *err)
 {
-    *tally = (cm_time_tally){
-        .first = INT64_MAX, .last_end = INT64_MIN, .latest = INT64_MIN, .shortest = INT64_MAX};
+    (void)plan;
+    time_tally *tally = state;
+    tally->first = tally->shortest = INT64_MAX;
+    tally->last_end = tally->latest = INT64_MIN;
+    return cm_ok(err);
 }
 
 static uint64_t bin_of(cm_time time, unsigned doublings)
@@ -16,10 +36,10 @@ static uint64_t bin_of(cm_time time, unsigned doublings)
     return (uint64_t)(time - DAY_ZERO) / CM_DAY >> doublings;
 }
 
-static void double_width(cm_time_tally *tally)
+static void double_width(time_tally *tally)
 {
     uint64_t first = tally->first <= tally->latest ? bin_of(tally->first, tally->doublings) : 0;
-    for (cm_timeline_series series = 0; series < CM_TIMELINE_SERIES; series++) {
+    for (timeline_series series = 0; series < SERIES; series++) {
         uint64_t wider[CM_TIMELINE_BINS] = {0};
         for (uint64_t bin = first; bin < first + CM_TIMELINE_BINS; bin++)
             wider[bin / 2 % CM_TIMELINE_BINS] += tally->bins[series][bin % CM_TIMELINE_BINS];
@@ -28,7 +48,7 @@ static void double_width(cm_time_tally *tally)
     tally->doublings++;
 }
 
-static void cover(cm_time_tally *tally, cm_time first, cm_time latest)
+static void cover(time_tally *tally, cm_time first, cm_time latest)
 {
     first = CM_MIN(first, tally->first);
     latest = CM_MAX(latest, tally->latest);
@@ -39,39 +59,43 @@ static void cover(cm_time_tally *tally, cm_time first, cm_time latest)
     tally->latest = latest;
 }
 
-static void measure_events(cm_time_tally *tally, const cm_batch *batch)
+CM_CLONED static void cover_events(time_tally *tally, const cm_block *block)
 {
+    const cm_time *starts = block->starts, *ends = block->ends;
     cm_time first = INT64_MAX, last_start = INT64_MIN, last_end = tally->last_end;
     uint64_t ends_before_starts = 0;
-    for (const cm_event *event = batch->events + 1; event <= batch->events + batch->count; event++) {
-        first = CM_MIN(first, event->start);
-        last_start = CM_MAX(last_start, event->start);
-        last_end = CM_MAX(last_end, event->end);
-        ends_before_starts += event->end < event->start;
+    for (size_t i = 0, count = block->count; i < count; i++) {
+        first = CM_MIN(first, starts[i]);
+        last_start = CM_MAX(last_start, starts[i]);
+        last_end = CM_MAX(last_end, ends[i]);
+        ends_before_starts += ends[i] < starts[i];
     }
     tally->last_end = last_end;
     tally->ends_before_starts += ends_before_starts;
     cover(tally, first, CM_MAX(last_start, last_end));
 }
 
-void cm_time_tally_add(cm_time_tally *restrict tally, const cm_batch *restrict batch)
+static bool add(void *state, const cm_measures *measures, cm_error *err)
 {
-    measure_events(tally, batch);
+    time_tally *restrict tally = state;
+    const cm_block *block = measures->block;
+    cover_events(tally, block);
     const unsigned doublings = tally->doublings;
-    for (size_t i = 1; i <= batch->count; i++)
-        tally->bins[CM_EVENTS_BEGUN][bin_of(batch->events[i].start, doublings) % CM_TIMELINE_BINS]++;
-    for (const cm_case_span *span = batch->spans; span < batch->spans + batch->span_count; span++) {
-        int64_t duration = span->end - span->start;
-        tally->bins[CM_CASES_BEGUN][bin_of(span->start, doublings) % CM_TIMELINE_BINS]++;
-        tally->bins[CM_CASES_ENDED][bin_of(span->end, doublings) % CM_TIMELINE_BINS]++;
-        tally->shortest = CM_MIN(tally->shortest, duration);
-        tally->longest = CM_MAX(tally->longest, duration);
-        tally->total += (uint64_t)duration;
-        tally->durations.counts[cm_sketch_bin(duration)]++;
+    for (const cm_time *start = block->starts, *end = start + block->count; start < end; start++)
+        tally->bins[EVENTS_BEGUN][bin_of(*start, doublings) % CM_TIMELINE_BINS]++;
+    for (const cm_case_span *span = measures->spans, *end = span + cm_block_closed(block); span < end;
+         span++) {
+        tally->bins[CASES_BEGUN][bin_of(span->start, doublings) % CM_TIMELINE_BINS]++;
+        tally->bins[CASES_ENDED][bin_of(span->end, doublings) % CM_TIMELINE_BINS]++;
+        tally->shortest = CM_MIN(tally->shortest, span->duration);
+        tally->longest = CM_MAX(tally->longest, span->duration);
+        tally->total += (uint64_t)span->duration;
+        tally->durations.counts[cm_sketch_bin(span->duration)]++;
     }
+    return cm_ok(err);
 }
 
-static void reduce(cm_time_tally *tally, const cm_team *team)
+static void reduce(time_tally *tally, const cm_team *team)
 {
     int64_t most[] = {-tally->first, tally->latest, tally->last_end, -tally->shortest, tally->longest};
     cm_team_most(team, most, CM_COUNT_OF(most));
@@ -82,10 +106,10 @@ static void reduce(cm_time_tally *tally, const cm_team *team)
     cm_team_reduce(team, &tally->ends_before_starts, 1);
     cm_team_reduce(team, (uint64_t *)tally->bins, sizeof tally->bins / sizeof(uint64_t));
     cm_team_reduce(team, tally->durations.counts, CM_SKETCH_BINS);
-    cm_team_reduce_sums(team, &tally->total, 1);
+    cm_team_reduce_sums(team, 0, &tally->total, 1);
 }
 
-static void unroll_timeline(const cm_time_tally *tally, cm_timeline *timeline)
+static void unroll_timeline(const time_tally *tally, cm_timeline *timeline)
 {
     uint64_t first = bin_of(tally->first, tally->doublings);
     timeline->width = CM_DAY << tally->doublings;
@@ -93,13 +117,13 @@ static void unroll_timeline(const cm_time_tally *tally, cm_timeline *timeline)
     timeline->count = bin_of(tally->latest, tally->doublings) - first + 1;
     for (size_t i = 0; i < timeline->count; i++) {
         size_t bin = (first + i) % CM_TIMELINE_BINS;
-        timeline->events[i] = tally->bins[CM_EVENTS_BEGUN][bin];
-        timeline->case_starts[i] = tally->bins[CM_CASES_BEGUN][bin];
-        timeline->case_ends[i] = tally->bins[CM_CASES_ENDED][bin];
+        timeline->events[i] = tally->bins[EVENTS_BEGUN][bin];
+        timeline->case_starts[i] = tally->bins[CASES_BEGUN][bin];
+        timeline->case_ends[i] = tally->bins[CASES_ENDED][bin];
     }
 }
 
-static void list_durations(cm_time_tally *tally, cm_totals *totals, cm_error *err)
+static void list_durations(time_tally *tally, cm_totals *totals, cm_error *err)
 {
     totals->duration_bins = cm_allocate(CM_SKETCH_BINS, sizeof *totals->duration_bins, err);
     if (!totals->duration_bins)
@@ -113,8 +137,11 @@ static void list_durations(cm_time_tally *tally, cm_totals *totals, cm_error *er
         cm_durations_of(sketch, totals->cases, tally->total, tally->shortest, tally->longest);
 }
 
-bool cm_time_tally_finish(cm_time_tally *tally, const cm_team *team, cm_totals *totals, cm_error *err)
+static bool finish(void *state, const cm_analysis_plan *plan, cm_answer *answer, cm_error *err)
 {
+    time_tally *tally = state;
+    const cm_team *team = plan->space.team;
+    cm_totals *totals = &answer->totals;
     reduce(tally, team);
     if (team->rank == 0 && totals->cases) {
         totals->first_time = tally->first;
@@ -125,3 +152,12 @@ bool cm_time_tally_finish(cm_time_tally *tally, const cm_team *team, cm_totals *
     }
     return cm_team_agree(team, err);
 }
+
+const cm_analysis cm_analysis_times = {
+    .tables = {"times"},
+    .measures = CM_MEASURE_SPANS,
+    .size = sizeof(time_tally),
+    .open = open_tally,
+    .add = add,
+    .finish = finish,
+};

@@ -12,7 +12,7 @@
 /* An activity or a resource. */
 typedef struct {
     cm_sum work;
-    uint64_t events, cases, starts, ends;
+    uint64_t events, cases, starts, ends, repeat_cases;
 } cm_node_totals;
 
 typedef struct {
@@ -42,10 +42,11 @@ typedef struct {
     uint32_t source, target;
 } cm_step;
 
+/* Two resources, and how often they are related. Where that has no direction, the source is the lesser. */
 typedef struct {
     uint32_t source, target;
     uint64_t count;
-} cm_handover;
+} cm_link;
 
 typedef struct {
     cm_sum work;
@@ -75,7 +76,7 @@ typedef struct {
     uint64_t events[CM_TIMELINE_BINS], case_starts[CM_TIMELINE_BINS], case_ends[CM_TIMELINE_BINS];
 } cm_timeline;
 
-/* Owns its arrays and spools. Zeroed is empty. */
+/* Owns its arrays. Zeroed is empty. */
 typedef struct {
     uint64_t events, cases, variant_count;
     uint64_t largest_case; /* in events */
@@ -87,12 +88,25 @@ typedef struct {
     cm_timeline timeline;
     cm_quality quality;
 
-    cm_nodes activities, resources;
-    cm_step *steps; /* by source, then target */
+    cm_nodes activities, resources; /* on every rank, but for their work */
+    cm_step *steps;                 /* by source, then target */
     size_t step_count;
-    cm_spool handovers;           /* cm_handover, by source, then target */
-    cm_spool resource_activities; /* cm_resource_activity, by resource, then activity */
-    cm_spool variants;            /* cm_variant_totals, by rank: as many as the job asked for */
+
+    /* The rows of three tables, which are borrowed. */
+    const cm_spool *handovers;           /* cm_link, by source, then target */
+    const cm_spool *resource_activities; /* cm_resource_activity, by resource, then activity */
+    const cm_spool *variants;            /* cm_variant_totals, by rank: as many as the job asked for */
 } cm_totals;
 
 void cm_totals_free(cm_totals *totals);
+
+/* (|a>b| - |b>a|) / (|a>b| + |b>a| + 1). For a loop, and for Start and End, `back` is 0. */
+static inline double cm_dependency(uint64_t forth, uint64_t back)
+{
+    return ((double)forth - (double)back) / ((double)forth + (double)back + 1);
+}
+
+/* Of one of the totals' steps: its dependency, and how often it is taken the other way round. A loop is its
+ * own way back. */
+double cm_step_dependency(const cm_totals *totals, const cm_step *step);
+uint64_t cm_step_count_back(const cm_totals *totals, const cm_step *step);

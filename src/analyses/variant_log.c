@@ -11,7 +11,7 @@ bool cm_variants_load(const cm_totals *totals, size_t memory, size_t overhead, c
                       cm_error *err)
 {
     *loaded = (cm_loaded_variants){0};
-    uint64_t size = cm_spool_size(&totals->variants), count = totals->variant_count;
+    uint64_t size = cm_spool_size(totals->variants), count = totals->variant_count;
     uint64_t needed = size * WORKING_COPIES + overhead;
     if (needed > memory)
         return cm_fail(
@@ -24,7 +24,7 @@ bool cm_variants_load(const cm_totals *totals, size_t memory, size_t overhead, c
     loaded->steps = cm_allocate(size - count * sizeof(cm_variant_totals), 1, err);
     loaded->view =
         (cm_variant_log){totals->activities.names, totals->activities.count, loaded->variants, count};
-    cm_spool_reader reader = {.spool = &totals->variants};
+    cm_spool_reader reader = {.spool = totals->variants};
     cm_variant_totals variant;
     uint32_t *steps = loaded->steps;
     for (size_t v = 0; cm_ok(err) && cm_spool_next(&reader, &variant, sizeof variant, err); v++) {

@@ -1,195 +1,96 @@
-#include "analyses/variants.h"
+/* The variants, ranked by their cases. The totals may get more of them than the table lists, for a miner. */
+#include "analyses/registry.h"
+#include "analyses/tallies/variant_counts.h"
+#include "base/number.h"
 
-#include <stdlib.h>
-
-#include "base/memory.h"
-#include "base/padded.h"
-#include "exchange/shuffle.h"
-#include "spill/pair_blocks.h"
-
-/* The frequent variants fit in the cache, and combining the rare ones would gain little. */
-#define MOST_COMBINED_BYTES (512 * CM_KIB)
-#define BYTES_PER_ENTRY 48 /* beside its key */
-#define MERGED_AT_ONCE (256 * CM_KIB)
-#define MOST_BUCKETS 8192
-#define MOST_PARTS 65536 /* of a bucket */
-
-cm_variant_tally cm_variant_tally_new(cm_workspace space, size_t activity_count, bool combine)
+static bool read_row(cm_table_cursor *cursor, cm_error *err)
 {
-    return (cm_variant_tally){.space = space,
-                              .width = cm_variant_width(activity_count),
-                              .combine = combine,
-                              .pairs = cm_spool_new(space.scratch, space.memory / 3)};
+    cm_variant_totals variant;
+    if (!cm_spool_next(&cursor->reader, &variant, sizeof variant, err))
+        return false;
+    const size_t size = variant.length * sizeof(uint32_t);
+    const cm_text steps = {cm_spool_take(&cursor->reader, size, err), size};
+    const cm_value row[] = {CM_VALUE(count, cursor->index), CM_VALUE(count, variant.cases),
+                            CM_VALUE(count, variant.length),
+                            CM_SECONDS(cm_mean(variant.duration, variant.cases)), CM_VALUE(text, steps)};
+    memcpy(cursor->row, row, sizeof row);
+    return steps.bytes != NULL;
 }
 
-void cm_variant_tally_free(cm_variant_tally *tally)
-{
-    cm_dictionary_free(&tally->index);
-    free(tally->sums);
-    cm_spool_free(&tally->pairs);
-    *tally = (cm_variant_tally){0};
-}
+static const cm_field fields[] = {{"rank", CM_FIELD_COUNT, false},
+                                  {"cases", CM_FIELD_COUNT, false},
+                                  {"length", CM_FIELD_COUNT, false},
+                                  {"mean_s", CM_FIELD_SECONDS, false},
+                                  {"activities", CM_FIELD_VARIANT, false}};
+static const cm_table_form form = {"variants", CM_FIELDS(fields), .read = read_row};
 
-static bool spool_variant(cm_variant_tally *tally, cm_text key, const cm_variant_sums *sums, cm_error *err)
-{
-    return cm_pair_spool(&tally->pairs, (cm_pair){key, {(const char *)sums, sizeof *sums}}, err);
-}
+typedef struct {
+    cm_variant_tally counts;
+    cm_variant_keys keys;
+    size_t budget;
+    cm_table *table;
+    const uint32_t *ids;
+} tally;
 
-static bool flush(cm_variant_tally *tally, cm_error *err)
+static bool open_tally(void *state, const cm_analysis_plan *plan, cm_error *err)
 {
-    for (size_t id = 0; id < tally->index.count && cm_ok(err); id++)
-        spool_variant(tally, cm_dictionary_text(&tally->index, id), &tally->sums[id], err);
-    cm_dictionary_clear(&tally->index);
+    tally *t = state;
+    t->counts = cm_variant_tally_new(plan->space, plan->schema->activities.count, !plan->options->no_combine);
+    t->budget = plan->budget;
     return cm_ok(err);
 }
 
-/* The same for keys of every short length, since their lengths vary at random. */
-CM_INLINE uint64_t hash_of(cm_text key)
+static bool add(void *state, const cm_measures *measures, cm_error *err)
 {
-    if (CM_UNLIKELY(key.length > CM_SHORT_TEXT))
-        return cm_hash(key);
-    uint64_t hash = key.length;
-    for (size_t i = 0; i < CM_SHORT_TEXT / 8; i++)
-        hash = cm_fold_product(hash + cm_short_word(key, i), UINT64_C(0x9e3779b97f4a7c15));
-    return hash;
+    tally *t = state;
+    return cm_variant_keys_make(&t->keys, measures->block, t->budget, err) &&
+           cm_variant_tally_add(&t->counts, measures->block, &t->keys, measures->spans, err);
 }
 
-CM_INLINE bool combine(cm_variant_tally *tally, cm_text key, uint64_t hash, uint64_t cases, cm_sum duration,
-                       cm_error *err)
+static bool list_variant(void *context, uint64_t rank, cm_pair variant, cm_error *err)
 {
-    uint32_t id = cm_dictionary_find_padded(&tally->index, key, hash);
-    if (id == CM_NO_ID) {
-        id = cm_dictionary_add_hashed(&tally->index, key, hash, err);
-        if (id == CM_NO_ID || !CM_RESERVE(tally->sums, tally->capacity, tally->index.count, err))
-            return false;
-        tally->sums[id] = (cm_variant_sums){0};
-    }
-    tally->sums[id].cases += cases;
-    tally->sums[id].duration += duration;
-    return true;
+    (void)rank;
+    const tally *t = context;
+    const cm_variant_sums sums = cm_variant_sums_of(variant);
+    const cm_variant_totals totals = {sums.duration, sums.cases, variant.key.length / t->counts.width};
+    bool listed = cm_spool_append(&t->table->rows, &totals, sizeof totals, err);
+    for (size_t i = 0; listed && i < totals.length; i++)
+        listed = cm_spool_append(&t->table->rows, &t->ids[cm_variant_step(variant.key, i, t->counts.width)],
+                                 sizeof *t->ids, err);
+    return listed;
 }
 
-CM_INLINE bool add_case(cm_variant_tally *tally, cm_text key, uint64_t hash, int64_t duration, cm_error *err)
+static bool finish(void *state, const cm_analysis_plan *plan, cm_answer *answer, cm_error *err)
 {
-    return tally->combine ? combine(tally, key, hash, 1, (uint64_t)duration, err)
-                          : spool_variant(tally, key, &(cm_variant_sums){1, (uint64_t)duration}, err);
+    tally *t = state;
+    cm_buffer_free(&t->keys.bytes);
+    t->table = cm_answer_add_table(answer, &form, err);
+    t->ids = answer->activity_ids;
+    if (!cm_variant_tally_merge(&t->counts, err) ||
+        !cm_variant_tally_rank(&t->counts, plan->variants, (cm_ranked_sink){list_variant, t}, err))
+        return false;
+    answer->totals.variant_count = t->counts.count;
+    answer->totals.variants = &t->table->rows;
+    if (plan->space.team->rank == 0)
+        t->table->own_rows = CM_MIN(t->counts.count, CM_MIN(plan->variants, plan->options->variants));
+    return cm_table_collect(t->table, plan->space.team, err);
 }
 
-static size_t held_by(const cm_variant_tally *tally)
+static void close_tally(void *state)
 {
-    return tally->index.bytes.length + tally->index.count * BYTES_PER_ENTRY;
+    tally *t = state;
+    cm_variant_tally_free(&t->counts);
+    cm_buffer_free(&t->keys.bytes);
 }
 
-static bool flush_if_full(cm_variant_tally *tally, cm_error *err)
-{
-    return held_by(tally) < CM_MIN(MOST_COMBINED_BYTES, tally->space.memory / 4) || flush(tally, err);
-}
-
-bool cm_variant_tally_add(cm_variant_tally *tally, cm_text key, int64_t duration, cm_error *err)
-{
-    return add_case(tally, key, hash_of(key), duration, err) && flush_if_full(tally, err);
-}
-
-static cm_text key_in(const cm_batch *batch, size_t span)
-{
-    size_t begin = span ? batch->spans[span - 1].key_end : 0;
-    return (cm_text){batch->keys.bytes + begin, batch->spans[span].key_end - begin};
-}
-
-bool cm_variant_tally_add_batch(cm_variant_tally *tally, const cm_batch *batch, cm_error *err)
-{
-    uint64_t hashes[CM_COUNT_OF(batch->spans)];
-    for (size_t i = 0; i < batch->span_count; i++) {
-        hashes[i] = hash_of(key_in(batch, i));
-        cm_dictionary_prefetch(&tally->index, hashes[i]);
-    }
-    for (size_t i = 0; i < batch->span_count; i++)
-        if (!add_case(tally, key_in(batch, i), hashes[i], batch->spans[i].end - batch->spans[i].start, err))
-            return false;
-    return flush_if_full(tally, err);
-}
-
-static size_t route_variant(void *reader, cm_shuffle *shuffle, cm_error *err)
-{
-    cm_pair pair;
-    if (!cm_pair_next(reader, &pair, err) ||
-        !cm_pair_append(&shuffle->lanes[cm_hash_share(hash_of(pair.key), shuffle->plan.bucket_count)], pair,
-                        err))
-        return 0;
-    return cm_pair_size(pair);
-}
-
-static bool route(cm_variant_tally *tally, cm_buckets *buckets, uint32_t count, cm_error *err)
-{
-    cm_workspace space = tally->space;
-    cm_spool_reader reader = {.spool = &tally->pairs};
-    cm_shuffle shuffle;
-    cm_shuffle_plan plan = {count, cm_workspace_round(space), space.compress, cm_buckets_sink(buckets)};
-    bool routed = cm_shuffle_init(&shuffle, space.team, plan, err) &&
-                  cm_shuffle_all(&shuffle, route_variant, &reader, err);
-    cm_shuffle_free(&shuffle);
-    cm_spool_reader_free(&reader);
-    return routed;
-}
-
-/* Combines those of a bucket's variants whose second hash falls to this part. False if they outgrow the room.
- */
-static bool combine_part(cm_variant_tally *tally, cm_pair_blocks *blocks, uint32_t part, uint32_t parts,
-                         cm_error *err)
-{
-    size_t room = CM_MAX(tally->space.memory / 8, 4 * MERGED_AT_ONCE);
-    for (cm_text block; cm_ok(err) && (block = cm_pair_blocks_next(blocks, MERGED_AT_ONCE, err)).length;) {
-        if (held_by(tally) > room && tally->index.count > 1 && parts < MOST_PARTS)
-            return false;
-        for (size_t at = 0; at < block.length; at += cm_pair_size(cm_pair_at(block.bytes + at))) {
-            cm_pair pair = cm_pair_at(block.bytes + at);
-            if (parts == 1 || cm_hash_share(cm_hash_seeded(pair.key, 1), parts) == part)
-                combine(tally, pair.key, hash_of(pair.key), cm_variant_sums_of(pair).cases,
-                        cm_variant_sums_of(pair).duration, err);
-        }
-    }
-    return true;
-}
-
-/* A bucket's size says little, since it may hold one variant many times. So a part is halved only once it
- * proves too large. */
-static void merge_part(cm_variant_tally *tally, cm_pair_blocks *blocks, uint32_t bucket, uint32_t part,
-                       uint32_t parts, cm_error *err)
-{
-    cm_pair_blocks_seek(blocks, bucket);
-    if (combine_part(tally, blocks, part, parts, err)) {
-        tally->count += tally->index.count;
-        flush(tally, err);
-        return;
-    }
-    cm_dictionary_clear(&tally->index);
-    merge_part(tally, blocks, bucket, 2 * part, 2 * parts, err);
-    merge_part(tally, blocks, bucket, 2 * part + 1, 2 * parts, err);
-}
-
-static void merge_buckets(cm_variant_tally *tally, cm_buckets *buckets, cm_error *err)
-{
-    cm_pair_blocks blocks = {.buckets = buckets};
-    for (uint32_t bucket = 0; bucket < cm_buckets_count(buckets); bucket++)
-        if (cm_buckets_size(buckets, bucket))
-            merge_part(tally, &blocks, bucket, 0, 1, err);
-    cm_pair_blocks_free(&blocks);
-}
-
-bool cm_variant_tally_merge(cm_variant_tally *tally, cm_error *err)
-{
-    cm_workspace space = tally->space;
-    flush(tally, err);
-    uint64_t size = cm_spool_size(&tally->pairs), ranks = space.team->size;
-    cm_team_sum(space.team, &size, 1);
-    uint32_t own = (uint32_t)(CM_MIN(size / MERGED_AT_ONCE, MOST_BUCKETS) / ranks + 1),
-             count = own * (uint32_t)ranks;
-    cm_buckets *buckets = cm_buckets_new(count, own, space.scratch, space.memory / 3, err);
-    if (route(tally, buckets, count, err)) {
-        cm_spool_clear(&tally->pairs);
-        merge_buckets(tally, buckets, err);
-    }
-    cm_buckets_free(buckets);
-    cm_team_sum(space.team, &tally->count, 1);
-    return cm_team_agree(space.team, err);
-}
+const cm_analysis cm_analysis_variants = {
+    .tables = {"variants"},
+    .needs = {&cm_analysis_activities},
+    .measures = CM_MEASURE_SPANS,
+    .reserve = cm_reserve_all,
+    .size = sizeof(tally),
+    .open = open_tally,
+    .add = add,
+    .finish = finish,
+    .close = close_tally,
+};

@@ -24,8 +24,7 @@ static inline uint64_t cm_fold_product(uint64_t a, uint64_t b)
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-/* Checkpoints hold events that were routed by this function, so it is part of their format. No UTF-8 text has
- * the bytes of these constants, which would cancel a factor. */
+/* No UTF-8 text has the bytes of these constants, which would cancel a factor. */
 CM_INLINE uint64_t cm_padded_hash(cm_text text)
 {
     if (CM_UNLIKELY(text.length > CM_SHORT_TEXT))

@@ -1,10 +1,10 @@
 /* casemill check */
 #include "analyses/variant_log.h"
+#include "ask/question.h"
 #include "commands/check/model.h"
 #include "commands/check/verdicts.h"
 #include "commands/commands.h"
 #include "commands/folder.h"
-#include "commands/load/mined.h"
 #include "report/model_sections.h"
 #include "report/report.h"
 #include "results/conformance_files.h"
@@ -23,7 +23,7 @@ static bool check_variants(check *c, cm_error *err)
     cm_job *job = c->job;
     cm_workspace space = cm_job_space(job, CM_SHARE_MODELS);
     cm_team_enter(&job->team, CM_PHASE_MODELLING);
-    if (job->team.rank == 0 && cm_variants_load(&c->mined.totals, space.memory, 0, &c->variants, err))
+    if (job->team.rank == 0 && cm_variants_load(&c->mined.answer.totals, space.memory, 0, &c->variants, err))
         cm_conformance_open(&c->result, &c->model.file.net, c->model.survey, &c->variants.view, err);
     if (cm_gather_verdicts(space, &c->model.file.net, job->options->max_states, &c->result, &job->observer,
                            err) &&
@@ -42,7 +42,7 @@ static bool add_report(check *c, cm_output *output, cm_error *err)
                  cm_report_add_section(
                      sections, "conformance",
                      cm_conformance_section(&c->result, &diagram, basename(c->job->options->model)), err) &&
-                 cm_folder_add_report(c->job, output, &c->mined.findings, sections, err);
+                 cm_folder_add_report(c->job, output, &c->mined.answer.findings, sections, err);
     json_decref(sections);
     cm_diagram_free(&diagram);
     return added;
@@ -51,8 +51,10 @@ static bool add_report(check *c, cm_output *output, cm_error *err)
 static bool write_results(check *c, cm_error *err)
 {
     cm_output output = {0};
-    if (cm_folder_begin(c->job, &output, err) && c->job->team.rank == 0 &&
-        cm_write_results(&output, &c->mined.findings, &c->job->observer, err) &&
+    const bool has_tables =
+        cm_folder_begin(c->job, &output, err) && cm_write_tables(&output, &c->mined.answer, err);
+    if (has_tables && c->job->team.rank == 0 &&
+        cm_write_results(&output, &c->mined.answer, &c->job->observer, err) &&
         cm_write_conformance(&output, &c->result, err))
         add_report(c, &output, err);
     return cm_folder_commit(c->job, &output, err);
@@ -68,11 +70,11 @@ static bool tell_summary(check *c, cm_error *err)
 
 bool cm_job_check(cm_job *job, cm_error *err)
 {
+    const cm_question question = {.options = job->options, .variants = CM_ALL_VARIANTS, .is_last = true};
     check c = {.job = job};
     bool done = cm_folder_check(job, err) && cm_check_model_load(job, &c.model, err) &&
-                cm_selection_load(&c.mined.selection, job, &(cm_log_wishes){0}, &c.mined.log, err) &&
-                cm_mined_count(&c.mined, CM_ALL_VARIANTS, err) && check_variants(&c, err) &&
-                write_results(&c, err) && tell_summary(&c, err);
+                cm_mine(job, &question, &c.mined, err) && check_variants(&c, err) && write_results(&c, err) &&
+                tell_summary(&c, err);
     cm_conformance_free(&c.result);
     cm_variants_free(&c.variants);
     cm_mined_free(&c.mined);

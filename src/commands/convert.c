@@ -4,11 +4,11 @@
 #include "convert/export.h"
 
 #include "commands/commands.h"
-#include "commands/load/selection.h"
 #include "files/output.h"
 #include "formats/table.h"
+#include "select/selection.h"
 
-/* While the cases are visited, the sort fills a quarter of this. It takes the rest once their records are
+/* While the cases are scanned, the sort fills a quarter of this. It takes the rest once their records are
  * gone. */
 #define SHARE_OF_SORT 55
 
@@ -22,7 +22,7 @@ typedef struct {
     cm_input_format format;
     cm_selection selection;
     cm_log log;
-    cm_cargo cargo;
+
     cm_export export;
 } conversion;
 
@@ -40,12 +40,9 @@ static bool check_output(conversion *c, cm_error *err)
 
 static bool load(conversion *c, cm_error *err)
 {
-    c->cargo = (cm_cargo){.options = c->job->options, .survey = &c->log.survey};
-    cm_annotator carrier = cm_cargo_annotator(&c->cargo);
-    cm_log_wishes wishes = {.annotators = &carrier, .annotator_count = 1, .positions = true};
-    if (!cm_selection_load(&c->selection, c->job, &wishes, &c->log, err))
+    if (!cm_selection_load(&c->selection, c->job, &(cm_projection){.positions = true}, &c->log, err))
         return false;
-    if (c->job->options->sort == CM_SORT_TIME && !cm_log_is_timed(&c->log))
+    if (c->job->options->sort == CM_SORT_TIME && !c->log.schema.timed)
         return cm_fail_usage(err, "--sort time needs times, but the log has none");
     return true;
 }
@@ -57,16 +54,15 @@ static bool put_in_order(conversion *c, cm_error *err)
                            .space = cm_job_space(job, SHARE_OF_SORT),
                            .options = job->options,
                            .observer = &job->observer,
-                           .vocabulary = &c->log.vocabulary,
-                           .cargo = &c->cargo,
+                           .schema = &c->log.schema,
                            .input_bytes = c->log.files.size,
-                           .timed = cm_log_is_timed(&c->log)};
-    if (cm_cargo_prepare(&c->cargo, err))
-        cm_export_init(&c->export, plan, err);
-    if (!cm_team_agree(&job->team, err) ||
-        !cm_selection_visit(&c->selection, &c->log, cm_export_sink(&c->export), err))
+                           .timed = c->log.schema.timed};
+    const cm_scan scan = {cm_export_sink(&c->export), CM_EXPORT_PARTS, .any_rank = true};
+    cm_export_init(&c->export, plan, err);
+    if (!cm_team_agree(&job->team, err) || !cm_selection_scan(&c->selection, &c->log, scan, err) ||
+        !cm_selection_check_left(&c->selection, &c->log, err))
         return false;
-    cm_log_drop_records(&c->log);
+    cm_log_drop_events(&c->log);
     if (job->scratch.spilled_bytes)
         cm_job_warn_of_scratch(job);
     cm_team_enter(&job->team, CM_PHASE_WRITING);
@@ -83,9 +79,9 @@ static void tell_losses(const conversion *c, cm_buffer *text, cm_error *err)
     if (c->log.rows.rejected && cm_remarks_first(&c->log.rejections, c->log.files.paths.items, &first, err))
         cm_buffer_print(text, err, "Bad rows left out: %s, which casemill mine lists. The first is %s\n",
                         cm_show_count(c->log.rows.rejected).text, first.message);
-    if (c->log.empty_traces)
+    if (c->log.quality.empty_traces)
         cm_buffer_print(text, err, "Traces without events left out: %s.\n",
-                        cm_show_count(c->log.empty_traces).text);
+                        cm_show_count(c->log.quality.empty_traces).text);
 }
 
 static bool tell_result(conversion *c, cm_error *err)
@@ -111,6 +107,6 @@ bool cm_job_convert(cm_job *job, cm_error *err)
     cm_export_free(&c.export);
     cm_log_free(&c.log);
     cm_selection_free(&c.selection);
-    cm_cargo_free(&c.cargo);
+
     return done;
 }

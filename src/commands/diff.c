@@ -1,40 +1,26 @@
 /* casemill diff */
 #include <stdlib.h>
 
+#include "ask/question.h"
 #include "base/notify.h"
 #include "commands/commands.h"
 #include "commands/folder.h"
-#include "commands/load/mined.h"
 #include "compare/matcher.h"
 #include "files/listing.h"
 #include "report/change_section.h"
 #include "report/report.h"
 #include "results/change_files.h"
 
-/* Beside its bytes: its place in the dictionary, and in its own and the joint numbering. */
-#define BYTES_PER_OLD_NAME 100
-
 typedef struct {
     cm_job *job;
     size_t budget;
+    uint32_t bucket_count;
     cm_mined sides[CM_SIDES];
     cm_joint_names activities, resources;
     cm_matcher matcher;
     cm_ledger ledger;
     cm_changes changes;
 } diff;
-
-static bool take_old(void *context, const cm_case *stretch, cm_error *err)
-{
-    diff *d = context;
-    return cm_matcher_take_old(&d->matcher, d->sides[CM_OLD].log.visited_bucket, stretch, err);
-}
-
-static bool take_new(void *context, const cm_case *stretch, cm_error *err)
-{
-    diff *d = context;
-    return cm_matcher_take_new(&d->matcher, d->sides[CM_NEW].log.visited_bucket, stretch, err);
-}
 
 static void prepare(diff *d)
 {
@@ -46,15 +32,34 @@ static void prepare(diff *d)
                               .aside = cm_spool_new(space.scratch, space.memory / 2),
                               .memory = space.memory / 3,
                               .lists_common = d->job->options->common};
-    d->sides[CM_OLD].onlooker = (cm_case_sink){take_old, d};
-    d->sides[CM_NEW].onlooker = (cm_case_sink){take_new, d};
 }
 
+/* Both logs have each case on the same rank, and in the same bucket. */
 static bool load(diff *d, cm_diff_side side, cm_error *err)
 {
-    cm_words input = {&d->job->options->inputs.items[side], 1};
-    cm_log_wishes wishes = {.routed_as = side == CM_NEW ? &d->sides[CM_OLD].log : NULL};
-    return cm_log_load(d->job, &input, &wishes, &d->sides[side].log, err);
+    const cm_words input = {&d->job->options->inputs.items[side], 1};
+    cm_mined *mined = &d->sides[side];
+    if (!cm_log_load(d->job, &input, &(cm_load_plan){.stays_put = true, .bucket_count = d->bucket_count},
+                     &mined->log, err))
+        return false;
+    d->bucket_count = cm_buckets_count(mined->log.buckets);
+    return cm_selection_of(&mined->selection, d->job->options, &mined->log, err);
+}
+
+static bool count(diff *d, cm_diff_side side, cm_error *err)
+{
+    /* The page shows all of the new log, and of the old one only the summary and the steps. */
+    char *old_tables[] = {"dfg", "resources", "times", "variants"};
+    const cm_words wanted = {old_tables, CM_COUNT_OF(old_tables)};
+    const cm_question question = {
+        .options = d->job->options,
+        .tables = side == CM_OLD ? &wanted : NULL,
+        .variants = 1,
+        .sink = {side == CM_OLD ? cm_matcher_take_old : cm_matcher_take_new, &d->matcher},
+        .parts = CM_HAS_IDS,
+        .is_last = true};
+    cm_mined *mined = &d->sides[side];
+    return cm_ask(&mined->log, &mined->selection, &question, &mined->answer, err);
 }
 
 /* A mistake in the second name should not wait until the first log has been read. A pipe has to. */
@@ -76,30 +81,15 @@ static bool check_new_log(const diff *d, cm_error *err)
     return fine;
 }
 
-/* Of the old log, only the names, the activities and the steps are of further use. Returns what they take. */
-static uint64_t trim_old(cm_mined *old)
-{
-    cm_totals *totals = &old->totals;
-    cm_tally_free(old->tally);
-    old->tally = NULL;
-    cm_spool_free(&totals->handovers);
-    cm_spool_free(&totals->resource_activities);
-    free(totals->resources.names);
-    free(totals->resources.totals);
-    totals->resources = (cm_nodes){.count = totals->resources.count};
-    uint64_t held = totals->step_count * (sizeof(cm_step) + 2 * sizeof(cm_step_change));
-    for (const cm_names *names = old->log.names; names < old->log.names + CM_NAME_KINDS; names++)
-        held += names->dictionary.bytes.length + names->dictionary.count * BYTES_PER_OLD_NAME;
-    return held;
-}
-
 /* The new log gets the budget that the old one leaves. */
 static bool count_old(diff *d, cm_error *err)
 {
     cm_job *job = d->job;
-    if (!load(d, CM_OLD, err) || !cm_mined_count(&d->sides[CM_OLD], 1, err))
+    const cm_mined *old = &d->sides[CM_OLD];
+    if (!load(d, CM_OLD, err) || !count(d, CM_OLD, err))
         return false;
-    int64_t held = (int64_t)trim_old(&d->sides[CM_OLD]);
+    int64_t held = (int64_t)(cm_dictionaries_size(&old->log.dictionaries) +
+                             old->answer.totals.step_count * (sizeof(cm_step) + 2 * sizeof(cm_step_change)));
     cm_team_most(&job->team, &held, 1);
     job->memory -= CM_MIN((size_t)held, job->memory / 4 * 3);
     return true;
@@ -126,10 +116,10 @@ static bool count_new(diff *d, cm_error *err)
     if (!load(d, CM_NEW, err))
         return false;
     warn_of_columns(d);
-    const cm_vocabulary *old = &d->sides[CM_OLD].log.vocabulary, *new = &d->sides[CM_NEW].log.vocabulary;
+    const cm_schema *old = &d->sides[CM_OLD].log.schema, *new = &d->sides[CM_NEW].log.schema;
     cm_joint_names_init(&d->activities, list_of(&old->activities), list_of(&new->activities), err);
     cm_joint_names_init(&d->resources, list_of(&old->resources), list_of(&new->resources), err);
-    if (!cm_mined_count(&d->sides[CM_NEW], 1, err))
+    if (!count(d, CM_NEW, err))
         return false;
     cm_matcher_finish(&d->matcher, err);
     cm_matcher_free(&d->matcher);
@@ -138,11 +128,10 @@ static bool count_new(diff *d, cm_error *err)
 
 static bool write_events(diff *d, cm_output *output, cm_error *err)
 {
-    cm_ledger_legend legend = {
-        d->job->options,
-        &d->activities,
-        &d->resources,
-        {cm_log_is_timed(&d->sides[CM_OLD].log), cm_log_is_timed(&d->sides[CM_NEW].log)}};
+    cm_ledger_legend legend = {d->job->options,
+                               &d->activities,
+                               &d->resources,
+                               {d->sides[CM_OLD].log.schema.timed, d->sides[CM_NEW].log.schema.timed}};
     uint64_t *events = d->changes.events;
     events[CM_COMMON] = d->matcher.common;
     bool written =
@@ -155,7 +144,7 @@ static bool write_events(diff *d, cm_output *output, cm_error *err)
 static void write_changes(diff *d, cm_output *output, cm_error *err)
 {
     for (cm_diff_side side = 0; side < CM_SIDES; side++)
-        d->changes.logs[side] = d->sides[side].findings;
+        d->changes.logs[side] = d->sides[side].answer.findings;
     json_t *sections = json_object();
     if (cm_changes_find_steps(&d->changes, err) && cm_write_changes(output, &d->changes, err) &&
         cm_report_add_section(sections, "changes", cm_change_section(&d->changes, err), err))

@@ -13,12 +13,12 @@ static cm_process *read_original(cm_job *job, cm_error *err)
     cm_log log;
     cm_originals originals = {.memory = job->memory / CM_ORIGINALS_PART};
     cm_process *process = NULL;
-    if (cm_log_load(job, &inputs, &(cm_log_wishes){0}, &log, err) &&
-        cm_log_visit(&log, (cm_case_sink){cm_originals_take, &originals}, err)) {
-        cm_log_drop_records(&log);
-        const cm_numbering *activities = &log.vocabulary.activities, *resources = &log.vocabulary.resources;
+    if (cm_log_load(job, &inputs, &(cm_load_plan){0}, &log, err) &&
+        cm_log_scan(&log, (cm_scan){{cm_originals_take, &originals}, CM_HAS_IDS, false}, err)) {
+        cm_log_drop_events(&log);
+        const cm_numbering *activities = &log.schema.activities, *resources = &log.schema.resources;
         cm_original_names names = {activities->names, resources->names, activities->count, resources->count,
-                                   cm_log_is_timed(&log)};
+                                   log.schema.timed};
         process = cm_inflated_process(&job->team, &originals, names, job->options, err);
     }
     cm_buffer_free(&originals.cases);

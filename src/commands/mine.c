@@ -1,50 +1,45 @@
 /* casemill mine */
+#include "ask/question.h"
 #include "commands/commands.h"
 #include "commands/folder.h"
-#include "commands/load/mined.h"
-#include "commands/mine/breakdown.h"
 #include "commands/mine/models.h"
-#include "commands/mine/networks.h"
+#include "report/table_sections.h"
 #include "results/results.h"
 
-static bool write_results(cm_job *job, const cm_findings *findings, cm_network_tally *networks,
-                          cm_breakdown *breakdown, cm_error *err)
+/* Rank 0 only. */
+static bool write_the_rest(cm_job *job, cm_answer *answer, cm_output *output, cm_error *err)
+{
+    return cm_write_results(output, answer, &job->observer, err) && cm_report_add_tables(answer, err) &&
+           cm_discover_models(job, &answer->totals, output, answer->sections, err) &&
+           cm_folder_add_report(job, output, &answer->findings, answer->sections, err);
+}
+
+static bool write_results(cm_job *job, cm_answer *answer, cm_error *err)
 {
     cm_output output = {0};
-    json_t *sections = json_object();
-    if (cm_folder_begin(job, &output, err) && cm_breakdown_write(breakdown, &output, sections, err) &&
-        cm_networks_write(job, networks, findings->totals, &output, sections, err) && job->team.rank == 0 &&
-        cm_write_results(&output, findings, &job->observer, err) &&
-        cm_discover_models(job, findings->totals, &output, sections, err))
-        cm_folder_add_report(job, &output, findings, sections, err);
-    json_decref(sections);
+    const bool has_tables = cm_folder_begin(job, &output, err) && cm_write_tables(&output, answer, err);
+    if (has_tables && job->team.rank == 0)
+        write_the_rest(job, answer, &output, err);
     return cm_folder_commit(job, &output, err);
 }
 
-static bool tell_summary(cm_job *job, const cm_findings *findings, cm_error *err)
+static bool tell_summary(cm_job *job, const cm_answer *answer, cm_error *err)
 {
     cm_buffer text = {0};
     if (job->team.rank == 0)
-        cm_closing_summary(findings, &text, err);
+        cm_closing_summary(answer, &text, err);
     return cm_folder_tell(job, &text, err);
 }
 
 bool cm_job_mine(cm_job *job, cm_error *err)
 {
     const cm_options *options = job->options;
+    const cm_question question = {.options = options,
+                                  .variants = options->miners ? CM_ALL_VARIANTS : options->variants,
+                                  .is_last = true};
     cm_mined mined = {0};
-    cm_network_tally networks = {0};
-    cm_breakdown breakdown = {0};
-    cm_log_wishes wishes = cm_breakdown_wishes(&breakdown, options);
-    bool done = cm_folder_check(job, err) &&
-                cm_selection_load(&mined.selection, job, &wishes, &mined.log, err) &&
-                cm_networks_count(&mined.selection, &mined.log, &networks, err) &&
-                cm_breakdown_attach(&breakdown, &mined, err) &&
-                cm_mined_count(&mined, options->miners ? CM_ALL_VARIANTS : options->variants, err) &&
-                write_results(job, &mined.findings, &networks, &breakdown, err) &&
-                tell_summary(job, &mined.findings, err);
-    cm_breakdown_free(&breakdown);
-    cm_network_tally_free(&networks);
+    const bool done = cm_folder_check(job, err) && cm_mine(job, &question, &mined, err) &&
+                      write_results(job, &mined.answer, err) && tell_summary(job, &mined.answer, err);
     cm_mined_free(&mined);
     return done;
 }

@@ -15,26 +15,34 @@ typedef struct {
     size_t first, count;
 } span;
 
-bool cm_matcher_take_old(cm_matcher *matcher, uint32_t bucket, const cm_case *stretch, cm_error *err)
+static bool put_aside(cm_matcher *matcher, const cm_block *block, size_t index, cm_error *err)
 {
-    for (size_t at = 0; at < stretch->count; at += LONGEST_PART) {
-        aside_head head = {bucket, (uint32_t)stretch->id.length,
-                           (uint32_t)CM_MIN(stretch->count - at, LONGEST_PART)};
-        if (!cm_spool_append(&matcher->aside, &head, sizeof head, err) ||
-            !cm_spool_append(&matcher->aside, stretch->id.bytes, head.id_length, err) ||
-            !cm_spool_append(&matcher->aside, stretch->events + at, head.count * sizeof(cm_event), err))
+    const cm_text id = cm_block_id(block, index);
+    for (size_t at = block->firsts[index], end = block->firsts[index + 1]; at < end; at += LONGEST_PART) {
+        const aside_head head = {block->bucket, (uint32_t)id.length,
+                                 (uint32_t)CM_MIN(end - at, LONGEST_PART)};
+        matcher->given.length = 0;
+        if (!cm_block_append_events(block, at, head.count, &matcher->given, err) ||
+            !cm_spool_append(&matcher->aside, &head, sizeof head, err) ||
+            !cm_spool_append(&matcher->aside, id.bytes, id.length, err) ||
+            !cm_spool_append(&matcher->aside, matcher->given.bytes, matcher->given.length, err))
             return false;
     }
     return true;
 }
 
-/* Appends events, which may be unaligned, in the joint numbering. */
-static cm_event *append_events(const cm_matcher *matcher, cm_diff_side side, const void *from, size_t count,
-                               cm_buffer *to, cm_error *err)
+bool cm_matcher_take_old(void *matcher, const cm_block *block, cm_error *err)
 {
-    if (!cm_buffer_append(to, from, count * sizeof(cm_event), err))
-        return NULL;
-    cm_event *events = (cm_event *)(void *)(to->bytes + to->length) - count;
+    for (size_t c = 0; c < block->case_count; c++)
+        if (!put_aside(matcher, block, c, err))
+            return false;
+    return true;
+}
+
+/* Gives the last events in a buffer the joint numbering, and returns them. */
+static cm_event *renumber(const cm_matcher *matcher, cm_diff_side side, const cm_buffer *buffer, size_t count)
+{
+    cm_event *events = (cm_event *)(void *)(buffer->bytes + buffer->length) - count;
     const uint32_t *activities = matcher->activities->ids[side], *resources = matcher->resources->ids[side];
     for (size_t i = 0; i < count; i++) {
         events[i].activity = activities[events[i].activity];
@@ -97,11 +105,10 @@ static bool take_back_part(cm_matcher *matcher, bool wanted, cm_error *err)
     aside_head head = matcher->ahead;
     cm_text id = {cm_spool_take(&matcher->reader, head.id_length + head.count * sizeof(cm_event), err),
                   head.id_length};
-    const cm_event *events =
-        id.bytes ? append_events(matcher, CM_OLD, id.bytes + id.length, head.count, &matcher->events, err)
-                 : NULL;
-    if (!events)
+    if (!id.bytes ||
+        !cm_buffer_append(&matcher->events, id.bytes + id.length, head.count * sizeof(cm_event), err))
         return false;
+    const cm_event *events = renumber(matcher, CM_OLD, &matcher->events, head.count);
     if (wanted && has_room(matcher) && index_part(matcher, id, head.count, err))
         return true;
     matcher->events.length -= head.count * sizeof(cm_event);
@@ -170,21 +177,29 @@ static bool match(cm_matcher *matcher, cm_text id, cm_event *old, size_t old_cou
            enter_all(matcher, id, new + j, new_count - j, CM_ADDED, err);
 }
 
-bool cm_matcher_take_new(cm_matcher *matcher, uint32_t bucket, const cm_case *stretch, cm_error *err)
+static bool find_partner(cm_matcher *matcher, cm_text id, cm_event *events, size_t count, cm_error *err)
 {
-    if (bucket >= matcher->next_bucket && !move_to(matcher, bucket, err))
-        return false;
-    matcher->new_events.length = 0;
-    cm_event *events =
-        append_events(matcher, CM_NEW, stretch->events, stretch->count, &matcher->new_events, err);
-    if (!events)
-        return false;
-    uint32_t index = cm_dictionary_find(&matcher->ids, stretch->id);
+    const uint32_t index = cm_dictionary_find(&matcher->ids, id);
     if (index == CM_NO_ID)
-        return enter_all(matcher, stretch->id, events, stretch->count, CM_ADDED, err);
-    span old = *span_of(matcher, index);
+        return enter_all(matcher, id, events, count, CM_ADDED, err);
+    const span old = *span_of(matcher, index);
     span_of(matcher, index)->count = 0;
-    return match(matcher, stretch->id, events_of(matcher, old), old.count, events, stretch->count, err);
+    return match(matcher, id, events_of(matcher, old), old.count, events, count, err);
+}
+
+bool cm_matcher_take_new(void *context, const cm_block *block, cm_error *err)
+{
+    cm_matcher *matcher = context;
+    matcher->given.length = 0;
+    if ((block->bucket >= matcher->next_bucket && !move_to(matcher, block->bucket, err)) ||
+        !cm_block_append_events(block, 0, block->count, &matcher->given, err))
+        return false;
+    cm_event *events = renumber(matcher, CM_NEW, &matcher->given, block->count);
+    for (size_t c = 0; c < block->case_count; c++)
+        if (!find_partner(matcher, cm_block_id(block, c), events + block->firsts[c],
+                          block->firsts[c + 1] - block->firsts[c], err))
+            return false;
+    return true;
 }
 
 bool cm_matcher_finish(cm_matcher *matcher, cm_error *err)
@@ -199,5 +214,5 @@ void cm_matcher_free(cm_matcher *matcher)
     cm_dictionary_free(&matcher->ids);
     cm_buffer_free(&matcher->spans);
     cm_buffer_free(&matcher->events);
-    cm_buffer_free(&matcher->new_events);
+    cm_buffer_free(&matcher->given);
 }

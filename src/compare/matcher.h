@@ -7,6 +7,7 @@
 
 #include "base/dictionary.h"
 #include "compare/ledger.h"
+#include "log/block.h"
 
 /* Set the first five members, and zero the rest. */
 typedef struct {
@@ -23,12 +24,13 @@ typedef struct {
     } ahead;              /* what `reader` has reached, unless its count is 0 */
     uint32_t next_bucket; /* those before it have been indexed */
     cm_dictionary ids;    /* of the index */
-    cm_buffer spans, events, new_events;
+    cm_buffer spans, events, given;
 } cm_matcher;
 
-/* All old cases come first. On each side, buckets must ascend. */
-bool cm_matcher_take_old(cm_matcher *matcher, uint32_t bucket, const cm_case *stretch, cm_error *err);
-bool cm_matcher_take_new(cm_matcher *matcher, uint32_t bucket, const cm_case *stretch, cm_error *err);
+/* The `take` of a sink for each log, whose context is the matcher. They need ids. All old cases come first,
+ * and on each side buckets must ascend. */
+bool cm_matcher_take_old(void *matcher, const cm_block *block, cm_error *err);
+bool cm_matcher_take_new(void *matcher, const cm_block *block, cm_error *err);
 
 /* Gives the ledger the old events that are left. */
 bool cm_matcher_finish(cm_matcher *matcher, cm_error *err);

@@ -1,10 +1,10 @@
 /* A log on its way to another format: its events in one order across the ranks, and the columns to write. */
 #pragma once
 
-#include "convert/cargo.h"
 #include "convert/traits.h"
 #include "exchange/sort.h"
-#include "load/cases/numbering.h"
+#include "formats/source.h"
+#include "log/numbering.h"
 
 /* All borrowed, and the same on every rank. */
 typedef struct {
@@ -12,8 +12,7 @@ typedef struct {
     cm_workspace space;
     const cm_options *options;
     const cm_observer *observer;
-    const cm_vocabulary *vocabulary;
-    const cm_cargo *cargo;
+    const cm_schema *schema;
     uint64_t input_bytes; /* in which progress is told */
     bool timed;
 } cm_export_plan;
@@ -32,7 +31,7 @@ typedef struct {
     cm_export_plan plan;
     cm_traits traits;
     cm_dictionary columns;  /* the names of the further columns, none of which clashes */
-    uint32_t *carried;      /* by column: its place in the cargo and the traits */
+    uint32_t *carried;      /* by column: its place in the schema and the traits */
     uint64_t events, cases; /* of all ranks, once finished */
     uint64_t size;          /* of the file, once written */
 
@@ -42,6 +41,7 @@ typedef struct {
     cm_position case_position;
     cm_buffer key, value;
     cm_text *cells;
+    uint32_t *places; /* by the schema's column: the one here, or one past the last */
 } cm_export;
 
 /* The format that a file's name asks for. Any other name is wrong usage. */
@@ -51,8 +51,8 @@ bool cm_export_format(const char *name, cm_input_format *format, cm_error *err);
 bool cm_export_init(cm_export *export, cm_export_plan plan, cm_error *err);
 void cm_export_free(cm_export *export);
 
-/* It needs details with positions and the cargo's payload. */
-cm_case_sink cm_export_sink(cm_export *export);
+#define CM_EXPORT_PARTS (CM_HAS_IDS | CM_HAS_CELLS | CM_HAS_POSITIONS)
+cm_block_sink cm_export_sink(cm_export *export);
 
 /* Collective, after the last case: sorts the events, and settles the columns. */
 bool cm_export_finish(cm_export *export, cm_error *err);

@@ -15,7 +15,8 @@ static bool is_among(cm_text name, const char *const *list, size_t count)
 
 static bool is_reserved(cm_text name, cm_input_format format)
 {
-    static const char *const everywhere[] = {"case", "activity", "start", "end", "resource", CM_EXPORT_ORDER};
+    static const char *const everywhere[] = {"case",          "activity",         "start", "end", "resource",
+                                             CM_EXPORT_ORDER, CM_EXPORT_SUSPENDED};
     static const char *const in_xes[] = {"case:concept:name", "concept:name", "time:timestamp",
                                          "org:resource", CM_EXPORT_XES_START};
     return is_among(name, everywhere, CM_COUNT_OF(everywhere)) ||
@@ -40,15 +41,16 @@ static void add_prefixed(cm_text name, const cm_dictionary *originals, cm_dictio
     cm_buffer_free(&other);
 }
 
-bool cm_name_columns(const cm_header *header, const uint32_t *chosen, size_t count, cm_input_format format,
+bool cm_name_columns(const cm_schema *schema, const uint32_t *chosen, size_t count, cm_input_format format,
                      cm_dictionary *names, cm_error *err)
 {
     cm_dictionary originals = {0};
     for (size_t i = 0; i < count && cm_ok(err); i++)
-        cm_dictionary_add(&originals, cm_header_name(header, chosen[i]), err);
+        cm_dictionary_add(&originals, cm_buffer_text(&schema->columns[chosen[i]].name), err);
     for (size_t i = 0; i < count && cm_ok(err); i++) {
-        cm_text name = cm_header_name(header, chosen[i]);
-        if (is_reserved(name, format) || cm_dictionary_find(names, name) != CM_NO_ID)
+        cm_text name = cm_buffer_text(&schema->columns[chosen[i]].name);
+        if ((is_reserved(name, format) && chosen[i] != schema->suspensions) ||
+            cm_dictionary_find(names, name) != CM_NO_ID)
             add_prefixed(name, &originals, names, err);
         else
             cm_dictionary_add(names, name, err);

@@ -2,10 +2,12 @@
  * own. */
 #pragma once
 
+#include "log/schema.h"
+
 #include "base/dictionary.h"
 #include "formats/columns/header.h"
 #include "formats/inputs.h"
 
 /* Adds to `names`, which is empty, one for each of the chosen columns. */
-bool cm_name_columns(const cm_header *header, const uint32_t *chosen, size_t count, cm_input_format format,
+bool cm_name_columns(const cm_schema *schema, const uint32_t *chosen, size_t count, cm_input_format format,
                      cm_dictionary *names, cm_error *err);

@@ -69,8 +69,8 @@ static void fill_buckets(store *s)
 {
     cm_export *export = s->export;
     export->traits.resources[CM_NO_RESOURCE] = true;
-    add_names(s, ACTIVITY_NAMES, &export->plan.vocabulary->activities, export->traits.activities);
-    add_names(s, RESOURCE_NAMES, &export->plan.vocabulary->resources, export->traits.resources);
+    add_names(s, ACTIVITY_NAMES, &export->plan.schema->activities, export->traits.activities);
+    add_names(s, RESOURCE_NAMES, &export->plan.schema->resources, export->traits.resources);
     for (size_t column = 0; export->plan.space.team->rank == 0 && column < export->columns.count; column++)
         add_text(s, COLUMN_NAMES, cm_dictionary_text(&export->columns, column));
     for (cm_export_row row; cm_export_next(export, &row, s->err);)

@@ -11,9 +11,9 @@
 
 bool cm_traits_init(cm_traits *traits, cm_error *err)
 {
-    traits->columns = cm_allocate(traits->column_count, sizeof *traits->columns, err);
-    traits->activities = cm_allocate(traits->activity_count, sizeof *traits->activities, err);
-    traits->resources = cm_allocate(traits->resource_count, sizeof *traits->resources, err);
+    traits->columns = cm_allocate(traits->schema->column_count, sizeof *traits->columns, err);
+    traits->activities = cm_allocate(traits->schema->activities.count, sizeof *traits->activities, err);
+    traits->resources = cm_allocate(traits->schema->resources.count, sizeof *traits->resources, err);
     return cm_ok(err);
 }
 
@@ -22,7 +22,7 @@ void cm_traits_free(cm_traits *traits)
     free(traits->columns);
     free(traits->activities);
     free(traits->resources);
-    cm_buffer_free(&traits->first_payload);
+    cm_buffer_free(&traits->first_cells);
 }
 
 static size_t digits_at(cm_text text, size_t begin)
@@ -65,18 +65,36 @@ static void note_type(cm_column_traits *column, cm_text cell)
     column->not_date = column->not_date || !is_date(cell);
 }
 
-static void note_cells(cm_traits *traits, const char *payload)
+static void note_cells(cm_traits *traits, cm_text cells)
 {
-    const char *first = traits->first_payload.bytes;
-    for (cm_column_traits *column = traits->columns; column < traits->columns + traits->column_count;
-         column++) {
-        cm_text cell = cm_counted_take(&payload);
-        column->filled |= cell.length > 0;
-        if (!traits->types)
-            continue;
-        column->varies |= !cm_text_equal(cell, cm_counted_take(&first));
-        if (cell.length)
-            note_type(column, cell);
+    for (const char *at = cells.bytes; at < cells.bytes + cells.length;) {
+        const cm_cell cell = cm_cell_take(&at);
+        traits->columns[cell.column].filled = true;
+        if (traits->types)
+            note_type(&traits->columns[cell.column], cm_schema_cell(traits->schema, cell));
+    }
+}
+
+/* Past the last cell, it gives one of a column after all others. */
+static cm_cell take_cell(cm_text *cells)
+{
+    const char *at = cells->bytes;
+    const cm_cell cell = cells->length ? cm_cell_take(&at) : (cm_cell){.column = CM_NO_ID};
+    *cells = (cm_text){at, cells->length - (size_t)(at - cells->bytes)};
+    return cell;
+}
+
+/* Both lists ascend by column. */
+static void note_changes(cm_traits *traits, cm_text first, cm_text later)
+{
+    for (cm_cell a = take_cell(&first), b = take_cell(&later);
+         a.column != CM_NO_ID || b.column != CM_NO_ID;) {
+        const uint32_t column = CM_MIN(a.column, b.column);
+        traits->columns[column].varies |=
+            a.column != b.column ||
+            !cm_text_equal(cm_schema_cell(traits->schema, a), cm_schema_cell(traits->schema, b));
+        a = a.column == column ? take_cell(&first) : a;
+        b = b.column == column ? take_cell(&later) : b;
     }
 }
 
@@ -96,17 +114,21 @@ static void note_event(cm_traits *traits, const cm_event *event, bool opens)
     traits->last = *event;
 }
 
-bool cm_traits_add(cm_traits *traits, const cm_case *stretch, cm_error *err)
+bool cm_traits_add(cm_traits *traits, const cm_block *block, cm_error *err)
 {
-    if (stretch->opens && traits->types) {
-        cm_text payload = stretch->details[0].payload;
-        traits->first_payload.length = 0;
-        if (!cm_buffer_append(&traits->first_payload, payload.bytes, payload.length, err))
+    for (size_t i = 0; i < block->count; i++) {
+        const cm_event event = cm_block_event(block, i);
+        const cm_text cells = cm_block_span(block, block->cells[i]);
+        const bool opens = cm_block_opens_case(block, i);
+        note_event(traits, &event, opens);
+        note_cells(traits, cells);
+        if (!traits->types)
+            continue;
+        if (opens)
+            traits->first_cells.length = 0;
+        if (opens && !cm_buffer_append(&traits->first_cells, cells.bytes, cells.length, err))
             return false;
-    }
-    for (size_t i = 0; i < stretch->count; i++) {
-        note_event(traits, &stretch->events[i], stretch->opens && i == 0);
-        note_cells(traits, stretch->details[i].payload.bytes);
+        note_changes(traits, cm_buffer_text(&traits->first_cells), cells);
     }
     return true;
 }
@@ -115,7 +137,7 @@ void cm_traits_merge(cm_traits *traits, const cm_team *team)
 {
     cm_team_most(team, (int64_t *)&traits->log, sizeof traits->log / sizeof(int64_t));
     cm_team_most(team, (int64_t *)traits->columns,
-                 traits->column_count * (sizeof *traits->columns / sizeof(int64_t)));
-    cm_team_most(team, traits->activities, traits->activity_count);
-    cm_team_most(team, traits->resources, traits->resource_count);
+                 traits->schema->column_count * (sizeof *traits->columns / sizeof(int64_t)));
+    cm_team_most(team, traits->activities, traits->schema->activities.count);
+    cm_team_most(team, traits->resources, traits->schema->resources.count);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "exchange/team.h"
-#include "log/event.h"
+#include "log/block.h"
 
 /* Each member here is 0 until some event shows otherwise, so that the ranks merge them by taking
  * the largest. */
@@ -20,22 +20,22 @@ typedef struct {
 
 /* Zeroed can be freed. */
 typedef struct {
-    cm_log_traits log;
-    cm_column_traits *columns;
-    size_t column_count;
-    int64_t *activities, *resources; /* by id: whether an event has it */
-    size_t activity_count, resource_count;
+    const cm_schema *schema;
     bool types; /* whether to look for more of a column than if it is filled */
 
+    cm_log_traits log;
+    cm_column_traits *columns;
+    int64_t *activities, *resources; /* by id: whether an event has it */
+
     cm_event last;
-    cm_buffer first_payload; /* of the open case */
+    cm_buffer first_cells; /* of the open case */
 } cm_traits;
 
-/* Set the three counts and `types`, and zero the rest. Not collective. */
+/* Set the first two members, and zero the rest. Not collective. */
 bool cm_traits_init(cm_traits *traits, cm_error *err);
 void cm_traits_free(cm_traits *traits);
 
-bool cm_traits_add(cm_traits *traits, const cm_case *stretch, cm_error *err);
+bool cm_traits_add(cm_traits *traits, const cm_block *block, cm_error *err);
 
 /* Collective. */
 void cm_traits_merge(cm_traits *traits, const cm_team *team);

@@ -10,7 +10,7 @@
     ".xesext\"/>\n"
 #define GLOBAL_NAME(scope)                                              \
     "\t<global scope=\"" scope "\">\n\t\t<string key=\"concept:name\" " \
-                               "value=\"__INVALID__\"/>\n\t</global>\n"
+    "value=\"__INVALID__\"/>\n\t</global>\n"
 
 static void put_head(cm_text_file *out)
 {
@@ -86,7 +86,9 @@ static void put_further(const element *in, bool of_trace)
         size_t cut =
             !traits->varies && name.length > prefix && cm_text_starts_with(name, TRACE_PREFIX) ? prefix : 0;
         cm_text key = cm_text_after(name, cut);
-        if (cell.length && of_trace == (cut > 0))
+        /* A reader learns the keys from the first events, and must not miss that work rests. */
+        if ((cell.length || export->carried[column] == export->plan.schema->suspensions) &&
+            of_trace == (cut > 0))
             put_attribute(in, type_of(key, traits, export->plan.timed), key, cell);
     }
 }

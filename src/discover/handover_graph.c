@@ -50,8 +50,8 @@ static bool choose_edges(sieve *into, const cm_totals *totals, cm_error *err)
     const cm_nodes *resources = &totals->resources;
     for (uint32_t r = 0; r < resources->count; r++)
         offer(into, CM_GRAPH_START, CM_GRAPH_FIRST_NAMED + r, resources->totals[r].starts, err);
-    cm_spool_reader reader = {.spool = &totals->handovers};
-    cm_handover next;
+    cm_spool_reader reader = {.spool = totals->handovers};
+    cm_link next;
     bool more = cm_spool_next(&reader, &next, sizeof next, err);
     for (uint32_t r = 0; r < resources->count; r++) {
         offer(into, CM_GRAPH_FIRST_NAMED + r, CM_GRAPH_END, resources->totals[r].ends, err);

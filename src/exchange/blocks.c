@@ -54,13 +54,13 @@ static bool hand_over_head(cm_blocks *blocks, cm_team *team, const uint64_t *siz
     size_t head = inside ? peek(blocks, block_size - inside, err).length : 0;
     blocks->window.length = 0;
     cm_post post;
-    if (cm_post_init(&post, team, block_size, err) && head &&
-        cm_buckets_read(blocks->buckets, blocks->bucket, 0, head, &post.outbox, err))
-        post.sizes[holder_of(sizes, blocks->offset - inside)] = head;
-    blocks->offset += head;
-    bool more = false;
-    if (cm_team_agree(team, err))
-        cm_post_deliver(&post, (cm_mail_sink){gain, blocks}, &more, err);
+    if (cm_post_init(&post, team, (cm_post_plan){.inbox_limit = block_size, .sink = {gain, blocks}}, err)) {
+        if (head && cm_buckets_read(blocks->buckets, blocks->bucket, 0, head, &blocks->window, err))
+            cm_outbox_append(&post.outbox, holder_of(sizes, blocks->offset - inside),
+                             cm_buffer_text(&blocks->window), err);
+        blocks->offset += head;
+        cm_post_deliver(&post, &(bool){false}, err);
+    }
     cm_post_free(&post);
     return cm_team_agree(team, err);
 }

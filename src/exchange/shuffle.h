@@ -11,23 +11,19 @@ typedef struct {
     uint32_t bucket_count;
     size_t round_bytes; /* about what one rank sends in a round */
     bool compress;
-    cm_block_sink sink; /* takes what arrives */
+    cm_bucket_sink sink; /* takes what arrives */
 } cm_shuffle_plan;
 
 typedef struct {
     cm_shuffle_plan plan;
-    cm_buffer *lanes;
-    uint32_t *owners; /* the same on every rank; at first in ascending runs */
+    cm_buffer *lanes; /* by bucket. The ranks own the buckets in ascending runs */
     cm_post post;
-    struct cm_packer *packer;
 } cm_shuffle;
 
-/* Collective. Release it with cm_shuffle_free (not collective), also after a failure or when only zeroed. */
+/* Collective. It must not move afterwards. Release it with cm_shuffle_free (not collective), also after a
+ * failure or when only zeroed. */
 bool cm_shuffle_init(cm_shuffle *shuffle, cm_team *team, cm_shuffle_plan plan, cm_error *err);
 void cm_shuffle_free(cm_shuffle *shuffle);
-
-/* Not collective: empties the lanes without sending them. */
-void cm_shuffle_forget(cm_shuffle *shuffle);
 
 /* Collective: sends and empties the lanes. Its time counts as exchange. *more and the result are as in
  * cm_post_deliver: after a true result, `err` may hold a failure of this rank alone. */

@@ -114,15 +114,24 @@ uint64_t cm_team_sum_before(const cm_team *team, uint64_t value)
     return including - value;
 }
 
+void cm_team_reduce_counts(const cm_team *team, size_t root, void *counts, size_t count, size_t width)
+{
+    MPI_Datatype type = width == 2 ? MPI_UINT16_T : width == 4 ? MPI_UINT32_T : MPI_UINT64_T;
+    const size_t at_once = REDUCED_AT_ONCE * sizeof(uint64_t) / width;
+    for (size_t at = 0; at < count; at += at_once) {
+        void *piece = (char *)counts + at * width;
+        MPI_Reduce(team->rank == root ? MPI_IN_PLACE : piece, team->rank == root ? piece : NULL,
+                   (int)CM_MIN(count - at, at_once), type, MPI_SUM, (int)root, team->communicator);
+    }
+}
+
 void cm_team_reduce(const cm_team *team, uint64_t *values, size_t count)
 {
-    for (size_t at = 0; at < count; at += REDUCED_AT_ONCE)
-        MPI_Reduce(team->rank ? values + at : MPI_IN_PLACE, team->rank ? NULL : values + at,
-                   (int)CM_MIN(count - at, REDUCED_AT_ONCE), MPI_UINT64_T, MPI_SUM, 0, team->communicator);
+    cm_team_reduce_counts(team, 0, values, count, sizeof *values);
 }
 
 /* MPI has no 128-bit numbers. The low half travels as two quarters, which leaves room for their carries. */
-void cm_team_reduce_sums(const cm_team *team, cm_sum *values, size_t count)
+void cm_team_reduce_sums(const cm_team *team, size_t root, cm_sum *values, size_t count)
 {
     uint64_t parts[3 * 1024];
     for (size_t at = 0; at < count; at += CM_COUNT_OF(parts) / 3) {
@@ -132,7 +141,7 @@ void cm_team_reduce_sums(const cm_team *team, cm_sum *values, size_t count)
             parts[3 * i + 1] = (uint32_t)(values[at + i] >> 32);
             parts[3 * i + 2] = (uint64_t)(values[at + i] >> 64);
         }
-        cm_team_reduce(team, parts, 3 * length);
+        cm_team_reduce_counts(team, root, parts, 3 * length, sizeof *parts);
         for (size_t i = 0; i < length; i++)
             values[at + i] =
                 parts[3 * i] + ((cm_sum)parts[3 * i + 1] << 32) + ((cm_sum)parts[3 * i + 2] << 64);

@@ -51,7 +51,10 @@ uint64_t cm_team_sum_before(const cm_team *team, uint64_t value);
 
 /* Sum on rank 0 only, through MPI_Reduce. Other ranks keep their values. */
 void cm_team_reduce(const cm_team *team, uint64_t *values, size_t count);
-void cm_team_reduce_sums(const cm_team *team, cm_sum *values, size_t count);
+
+/* Likewise on any `root`, for unsigned counts of 2, 4 or 8 bytes whose sums fit that width. */
+void cm_team_reduce_counts(const cm_team *team, size_t root, void *counts, size_t count, size_t width);
+void cm_team_reduce_sums(const cm_team *team, size_t root, cm_sum *values, size_t count);
 
 /* `all` gets `size` bytes from each rank, in rank order. */
 void cm_team_gather_all(const cm_team *team, const void *mine, size_t size, void *all);

@@ -23,12 +23,15 @@ static bool open_everywhere(cm_shared_file *file, cm_output *output, const char 
     if (cm_team_broadcast_buffer(file->team, path, err)) {
         file->descriptor = open(path->bytes, O_WRONLY | O_CLOEXEC);
         file->is_open = file->descriptor >= 0;
-        if (!file->is_open)
+        if (!file->is_open && (!file->folder || file->team->rank == 0))
             cm_error_set_system(err,
                                 "cannot write %s from rank %zu (it must be on storage that all nodes share)",
                                 file->name, file->team->rank);
     }
-    return cm_team_agree(file->team, err);
+    int64_t is_relayed = !file->is_open;
+    const bool agreed = cm_team_agree_on_most(file->team, &is_relayed, 1, err);
+    file->is_relayed = is_relayed;
+    return agreed;
 }
 
 static void prepare(cm_shared_file *file, cm_workspace space, const cm_options *options, cm_packing packing,
@@ -89,6 +92,8 @@ static void write_spool(const cm_shared_file *file, const cm_spool *spool, uint6
 
 bool cm_shared_file_end_round(cm_shared_file *file, bool *more, cm_error *err)
 {
+    if (file->is_relayed && cm_collect(file->team, &file->waiting, err) && file->team->rank)
+        cm_spool_clear(&file->waiting);
     uint64_t length = cm_spool_size(&file->waiting);
     uint64_t offset = file->size + cm_team_sum_before(file->team, length);
     enum { END, MORE, VOTES };

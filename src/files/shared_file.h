@@ -26,13 +26,15 @@ typedef struct {
     int descriptor;
 
     bool is_open;
+    bool is_relayed; /* some rank cannot reach it, so rank 0 writes for all */
 } cm_shared_file;
 
 /* Collective. The file is options->output. What a rank adds in one round beyond `space.memory` waits in
  * scratch, so one round may hold the whole file. Always end with cm_shared_file_close. */
 bool cm_shared_file_open(cm_shared_file *file, cm_workspace space, const cm_options *options, cm_error *err);
 
-/* The same for the file `name` in a folder, which rank 0 has begun and will commit. */
+/* The same for the file `name` in a folder, which rank 0 has begun and will commit. The other ranks
+ * need not be able to reach that. */
 bool cm_shared_file_open_in(cm_shared_file *file, cm_workspace space, const cm_options *options,
                             cm_output *folder, const char *name, cm_error *err);
 

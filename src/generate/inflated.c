@@ -37,23 +37,31 @@ typedef struct {
     bool timed;
 } inflated;
 
-bool cm_originals_take(void *context, const cm_case *stretch, cm_error *err)
+static bool keep_case(cm_originals *originals, const cm_block *block, size_t index, cm_error *err)
 {
-    cm_originals *originals = context;
     cm_buffer *cases = &originals->cases;
-    size_t event_bytes = stretch->count * sizeof *stretch->events;
-    originals->size += event_bytes + (stretch->opens ? stretch->id.length + 2 * sizeof(original) : 0);
+    const size_t first = block->firsts[index], count = block->firsts[index + 1] - first;
+    originals->size +=
+        count * sizeof(cm_event) + (block->opens ? block->ids[index].length + 2 * sizeof(original) : 0);
     if (originals->size > originals->memory)
         return true; /* refused once the whole size is known */
-    if (stretch->opens) {
-        if (!cm_counted_append(cases, stretch->id, err) ||
+    if (block->opens) {
+        if (!cm_counted_append(cases, cm_block_id(block, index), err) ||
             !cm_buffer_append(cases, &(uint64_t){0}, sizeof(uint64_t), err))
             return false;
         originals->count_at = cases->length - sizeof(uint64_t);
     }
-    char *count = cases->bytes + originals->count_at;
-    cm_store64(count, cm_load64(count) + stretch->count);
-    return cm_buffer_append(cases, stretch->events, event_bytes, err);
+    char *total = cases->bytes + originals->count_at;
+    cm_store64(total, cm_load64(total) + count);
+    return cm_block_append_events(block, first, count, cases, err);
+}
+
+bool cm_originals_take(void *originals, const cm_block *block, cm_error *err)
+{
+    for (size_t c = 0; c < block->case_count; c++)
+        if (!keep_case(originals, block, c, err))
+            return false;
+    return true;
 }
 
 static cm_event event_of(const original *source, size_t step)

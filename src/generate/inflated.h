@@ -3,6 +3,7 @@
 
 #include "exchange/workspace.h"
 #include "generate/process.h"
+#include "log/block.h"
 #include "options/options.h"
 
 /* They may take this part of the budget, since gathering them needs room to copy. */
@@ -17,8 +18,8 @@ typedef struct {
     uint64_t size;   /* what the cases take, even if that is more than could be kept */
 } cm_originals;
 
-/* The `take` of a cm_case_sink whose context is a cm_originals. */
-bool cm_originals_take(void *context, const cm_case *stretch, cm_error *err);
+/* The `take` of a cm_block_sink whose context is a cm_originals. */
+bool cm_originals_take(void *context, const cm_block *block, cm_error *err);
 
 /* What the events' ids stand for, the same on all ranks. */
 typedef struct {

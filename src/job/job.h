@@ -12,9 +12,10 @@ enum {
         35, /* while reading, at most: what a file makes its reader hold, out of the buckets' share */
     CM_SHARE_REMARKS = 5,
     CM_SHARE_CASES = 15, /* while counting: ordering cases */
-    CM_SHARE_TALLY = 25,
+    CM_SHARE_ANALYSES = 30,
+    CM_SHARE_HELD = 40,   /* blocks that are kept, beside the buckets and then in their place */
     CM_SHARE_MODELS = 60, /* afterwards, in place of the buckets and the cases */
-    CM_SHARE_EXTRAS = 10, /* throughout: what options add, such as the case table */
+    CM_SHARE_EXTRAS = 10, /* throughout: what options add, such as new names for activities */
     CM_SHARE_JOINS = 35,  /* while reading: the extras' share, and as much of the buckets' as they need */
 };
 

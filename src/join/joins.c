@@ -173,11 +173,11 @@ static cm_rows *enter(void *context, const cm_source *source, cm_error *err)
     return rows && cm_joins_enter_file(joins, joins->count, source, rows, err) ? rows : NULL;
 }
 
-static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
+static bool take(void *context, cm_rows *rows, cm_row_fault *fault, cm_error *err)
 {
     cm_joins *joins = context;
     return cm_joins_fill(joins, joins->count, rows, joins->counts, err) &&
-           (rows->count == 0 || joins->next.take(joins->next.context, rows, line, err));
+           (rows->count == 0 || joins->next.take(joins->next.context, rows, fault, err));
 }
 
 static void forget_strays(cm_joins *joins)
@@ -203,6 +203,12 @@ static bool commit(void *context, uint64_t first_line, cm_error *err)
     return joins->next.commit(joins->next.context, first_line, err);
 }
 
+static bool announce(void *context, const cm_slice_report *own, cm_slice_report *all, cm_error *err)
+{
+    const cm_joins *joins = context;
+    return joins->next.announce(joins->next.context, own, all, err);
+}
+
 bool cm_joins_attach(cm_joins *joins, cm_rounds *rounds, cm_row_counts *counts, cm_error *err)
 {
     if (joins->count == 0)
@@ -210,7 +216,7 @@ bool cm_joins_attach(cm_joins *joins, cm_rounds *rounds, cm_row_counts *counts, 
     joins->rounds = rounds;
     joins->counts = counts;
     joins->next = rounds->plan.consumer;
-    rounds->plan.consumer = (cm_row_consumer){joins, enter, take, forget, commit};
+    rounds->plan.consumer = (cm_row_consumer){joins, enter, take, forget, commit, announce};
     cm_phase phase = cm_team_enter(joins->space.team, CM_PHASE_JOINING);
     if (fetch_rows(joins, err))
         cm_joins_enter_round(joins, joins->count, 0, err);

@@ -86,7 +86,7 @@ static size_t route_block(void *context, cm_shuffle *shuffle, cm_error *err)
     return size;
 }
 
-static bool shuffle_all(meeting *m, uint32_t lanes, cm_lane_filler *fill, cm_block_sink sink, cm_error *err)
+static bool shuffle_all(meeting *m, uint32_t lanes, cm_lane_filler *fill, cm_bucket_sink sink, cm_error *err)
 {
     cm_workspace space = m->lookup->space;
     cm_shuffle shuffle;
@@ -198,7 +198,7 @@ bool cm_repartition(cm_lookup *lookup, cm_error *err)
     bool joined = choose_strategy(&m, err) && route(&m, &lookup->rows, &m.rows, memory / 4, err);
     drop_filter(&m);
     joined = joined && route(&m, &lookup->requests, &m.requests, memory / 8, err) &&
-             shuffle_all(&m, ranks, answer_batch, (cm_block_sink){take_answers, lookup->answers}, err);
+             shuffle_all(&m, ranks, answer_batch, (cm_bucket_sink){take_answers, lookup->answers}, err);
     cm_pair_blocks_free(&m.blocks);
     cm_buckets_free(m.rows);
     cm_buckets_free(m.requests);

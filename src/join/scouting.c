@@ -47,10 +47,10 @@ static cm_rows *enter(void *context, const cm_source *source, cm_error *err)
     return s->rows && cm_joins_enter_file(s->joins, s->index + 1, source, s->rows, err) ? s->rows : NULL;
 }
 
-static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
+static bool take(void *context, cm_rows *rows, cm_row_fault *fault, cm_error *err)
 {
     scout *s = context;
-    (void)line, (void)err;
+    (void)fault, (void)err;
     const cm_text *keys =
         cm_ok(&s->failure) && cm_joins_fill(s->joins, s->index, rows, &(cm_row_counts){0}, &s->failure)
             ? cm_keys_of(&s->join->keys, rows, &s->failure)
@@ -82,7 +82,7 @@ bool cm_scout(cm_joins *joins, size_t join, cm_error *err)
 {
     scout s = {.joins = joins, .index = join, .join = &joins->items[join]};
     cm_rounds_plan plan = joins->rounds->plan;
-    plan.consumer = (cm_row_consumer){&s, enter, take, forget, commit};
+    plan.consumer = (cm_row_consumer){&s, enter, take, forget, commit, NULL};
     joins->trail.length = 0;
     cm_joins_enter_round(joins, join, 0, err);
     if (cm_rounds_init(&s.rounds, plan, err)) {

@@ -191,7 +191,7 @@ static bool blame(const cm_join_table *table, const cm_rows *rows, size_t row, c
     return false;
 }
 
-static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
+static bool take(void *context, cm_rows *rows, cm_row_fault *fault, cm_error *err)
 {
     loader *l = context;
     const cm_text *keys = cm_keys_of(&l->table->keys, rows, err);
@@ -199,7 +199,7 @@ static bool take(void *context, cm_rows *rows, uint64_t *line, cm_error *err)
     for (size_t row = 0; keys && row < rows->count; row++) {
         if (!((rows->ascii && rows->all_whole) || check_row(l, rows, row, err)) ||
             (!l->lookup && cm_text_equal(keys[row], l->blamed) && !blame(l->table, rows, row, err))) {
-            *line = rows->lines[row];
+            fault->line = rows->lines[row];
             return false;
         }
         if (l->lookup && keys[row].length && !add_row(l, rows, row, keys[row], err))
@@ -233,7 +233,7 @@ static bool read_all(loader *l, size_t memory, cm_error *err)
                            .files = &table->file,
                            .options = &table->options,
                            .chunk = chunk,
-                           .consumer = {l, enter, take, forget, commit}};
+                           .consumer = {l, enter, take, forget, commit, NULL}};
     cm_rounds rounds;
     use_columns(l, err);
     if (cm_rounds_init(&rounds, plan, err))

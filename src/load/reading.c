@@ -2,13 +2,11 @@
 
 #include "base/notify.h"
 #include "base/number.h"
-#include "exchange/balance.h"
+#include "load/balance.h"
 #include "load/checkpoint/checkpoint.h"
 #include "load/checkpoint/stage.h"
 #include "load/tuning.h"
 
-/* Beside its bytes: its place in the dictionary, the numbering and the tally. */
-#define BYTES_PER_NAME 160
 /* A percentage of the budget. The tally and the least of the buckets need the rest. */
 #define MOST_FOR_NAMES 70
 #define SHORT_JOIN_SECONDS 10
@@ -16,60 +14,65 @@
 typedef struct {
     cm_log *log;
     cm_job *job;
+    const cm_load_plan *plan;
+    const cm_column_map *columns;
     cm_stage *stage;
-    cm_shuffle shuffle;
+    cm_router router;
     cm_intake *intake;
     cm_rounds rounds;
 } reading;
 
-static bool begin(reading *r, const cm_log_wishes *wishes, cm_error *err)
+static cm_record_layout choose_layout(const reading *r)
+{
+    const cm_survey *survey = &r->log->survey;
+    return cm_record_lay_out((cm_record_layout){.end = survey->has[CM_ROLE_END_TIME],
+                                                .lifecycle = survey->has[CM_ROLE_LIFECYCLE],
+                                                .order = survey->has[CM_ROLE_ORDER],
+                                                .position = r->columns->projection->positions ||
+                                                            !cm_files_arrive_in_order(&r->log->files),
+                                                .trace = survey->traced,
+                                                .verdict = r->plan->predicate.verdicts_travel});
+}
+
+static bool begin(reading *r, cm_error *err)
 {
     cm_log *log = r->log;
     cm_job *job = r->job;
-    uint32_t count = wishes->routed_as ? wishes->routed_as->bucket_count : cm_stage_buckets(r->stage);
-    if (count == 0)
-        count = cm_choose_buckets(job, &log->files);
-    uint64_t chunk = CM_MIN(cm_choose_chunk(job, &log->files), cm_joins_largest_chunk(&log->joins));
-    job->metrics.buckets = count;
+    const uint32_t count =
+        r->plan->bucket_count ? r->plan->bucket_count : cm_choose_buckets(job, &log->files);
+    const uint64_t chunk = CM_MIN(cm_choose_chunk(job, &log->files), cm_joins_largest_chunk(&log->joins));
+    job->metrics.buckets = count * job->team.size;
     job->metrics.chunk_bytes = chunk;
-    log->buckets = cm_buckets_new(count, count / (uint32_t)job->team.size, &job->scratch,
-                                  cm_job_space(job, CM_SHARE_BUCKETS).memory, err);
-    cm_intake_plan plan = {.options = job->options,
-                           .survey = &log->survey,
-                           .rules = log->time_rules,
-                           .evidence = cm_ok(&r->stage->evidence) ? NULL : r->stage->evidence.message,
-                           .positions = wishes->positions || !cm_files_arrive_in_order(&log->files),
-                           .annotators = wishes->annotators,
-                           .annotator_count = wishes->annotator_count,
-                           .sieve = wishes->sieve,
-                           .space = cm_job_space(job, CM_SHARE_REMARKS),
-                           .shuffle = &r->shuffle,
-                           .names = log->names};
-    log->case_rules.records_have_details = cm_intake_adds_details(&plan);
-    log->case_rules.records_have_positions = plan.positions;
-    r->intake = cm_intake_new(plan, err);
-    cm_shuffle_plan routes = {count, chunk, job->options->compress_shuffle, cm_buckets_sink(log->buckets)};
-    if (!cm_shuffle_init(&r->shuffle, &job->team, routes, err))
-        return false;
-    if (wishes->routed_as)
-        memcpy(r->shuffle.owners, wishes->routed_as->owners, count * sizeof *r->shuffle.owners);
-    return cm_rounds_init(&r->rounds,
-                          (cm_rounds_plan){&job->team, &log->files, job->options, &wishes->columns, chunk,
+    log->rules.layout = choose_layout(r);
+    log->buckets =
+        cm_buckets_new(count, count, &job->scratch, cm_job_space(job, CM_SHARE_BUCKETS).memory, err);
+    cm_dictionaries_init(&log->dictionaries, log->schema.named_end, err);
+    r->router = (cm_router){.layout = log->rules.layout, .buckets = log->buckets, .round_bytes = chunk};
+    r->intake = cm_intake_new(
+        (cm_intake_plan){.options = job->options,
+                         .survey = &log->survey,
+                         .rules = log->time_rules,
+                         .evidence = cm_ok(&r->stage->evidence) ? NULL : r->stage->evidence.message,
+                         .columns = r->columns,
+                         .predicate = r->plan->predicate,
+                         .space = cm_job_space(job, CM_SHARE_REMARKS),
+                         .router = &r->router,
+                         .dictionaries = &log->dictionaries},
+        err);
+    return cm_router_init(&r->router, &job->team,
+                          (cm_post_plan){.note_size = sizeof(cm_intake_note),
+                                         .compress = job->options->compress_shuffle},
+                          err) &&
+           cm_rounds_init(&r->rounds,
+                          (cm_rounds_plan){&job->team, &log->files, job->options, &log->wanted, chunk,
                                            cm_intake_consumer(r->intake), !cm_joins_read_twice(&log->joins)},
                           err);
 }
 
-static size_t size_of_names(const cm_log *log)
-{
-    size_t needed = 0;
-    for (const cm_names *names = log->names; names < log->names + CM_NAME_KINDS; names++)
-        needed += names->dictionary.bytes.length + names->dictionary.count * BYTES_PER_NAME;
-    return needed;
-}
-
 bool cm_log_check_names(const cm_log *log, cm_error *err)
 {
-    return size_of_names(log) <= cm_job_space(log->job, MOST_FOR_NAMES).memory + 8 * CM_MIB ||
+    return cm_dictionaries_size(&log->dictionaries) <=
+               cm_job_space(log->job, MOST_FOR_NAMES).memory + 8 * CM_MIB ||
            cm_fail(err,
                    "every rank holds the names of all activities and resources, and those take too much of "
                    "its %s; "
@@ -80,7 +83,8 @@ bool cm_log_check_names(const cm_log *log, cm_error *err)
 /* Every rank holds all names, and perhaps whole tables, so the buckets make way for them. */
 static bool make_room_for_names(reading *r, cm_error *err)
 {
-    size_t room = cm_job_space(r->job, CM_SHARE_BUCKETS).memory, needed = size_of_names(r->log);
+    size_t room = cm_job_space(r->job, CM_SHARE_BUCKETS).memory,
+           needed = cm_dictionaries_size(&r->log->dictionaries);
     size_t extras = cm_job_space(r->job, CM_SHARE_EXTRAS).memory;
     needed += CM_MAX(cm_joins_held(&r->log->joins), extras) - extras + r->log->files.memory_held;
     return cm_log_check_names(r->log, err) &&
@@ -106,7 +110,10 @@ static bool read_rounds(reading *r, cm_error *err)
         if (!cm_stage_keep_up(r->stage, err))
             return false;
     }
-    return cm_ok(err) && cm_files_check_unchanged(&job->team, &r->log->files, err) &&
+    if (!cm_ok(err))
+        return false;
+    cm_post_receive(&r->router.post, err);
+    return cm_team_agree(&job->team, err) && cm_files_check_unchanged(&job->team, &r->log->files, err) &&
            cm_stage_finish(r->stage, err);
 }
 
@@ -129,10 +136,10 @@ static bool finish(reading *r, cm_error *err)
     cm_log *log = r->log;
     cm_metrics *metrics = &r->job->metrics;
     log->rows = r->intake->counts;
-    log->empty_traces = r->rounds.empty_traces;
+    log->quality.empty_traces = r->rounds.empty_traces;
     cm_team_sum(&r->job->team, (uint64_t *)&log->rows, sizeof log->rows / sizeof(uint64_t));
-    cm_team_sum(&r->job->team, &log->empty_traces, 1);
-    log->dropped = log->rows.filtered;
+    cm_team_sum(&r->job->team, &log->quality.empty_traces, 1);
+    log->quality.no_start = log->rows.no_start;
     cm_joins_finish(&log->joins, &log->rows, &r->job->observer, metrics);
     metrics->input_bytes += log->files.size;
     metrics->rounds += r->rounds.count;
@@ -141,34 +148,23 @@ static bool finish(reading *r, cm_error *err)
     return check_no_doubt_remains(r, err) && cm_remarks_finish(&r->intake->rejections, &log->rejections, err);
 }
 
-static bool settle_owners(reading *r, const cm_log_wishes *wishes, cm_error *err)
+/* Sets *finding as in cm_rounds. */
+static bool read_once(reading r, int *finding, cm_error *err)
 {
-    cm_log *log = r->log;
-    if (!wishes->routed_as && !cm_balance(&r->shuffle, log->buckets, &r->job->metrics.moved_buckets, err))
-        return false;
-    log->bucket_count = r->shuffle.plan.bucket_count;
-    log->owners = r->shuffle.owners;
-    r->shuffle.owners = NULL;
-    return true;
-}
-
-static bool read_once(cm_log *log, const cm_log_wishes *wishes, cm_stage *stage, cm_error *err)
-{
-    reading r = {.log = log, .job = log->job, .stage = stage};
-    if (!cm_ok(&stage->evidence))
-        cm_notify(&log->job->observer, "dates have the %s first, as shown by %s",
-                  log->time_rules.day_order == CM_DAY_FIRST ? "day" : "month", stage->evidence.message);
-    cm_log_drop_records(log);
-    for (cm_name_kind kind = 0; kind < CM_NAME_KINDS; kind++) {
-        cm_names_free(&log->names[kind]);
-        log->names[kind].kind = kind;
-    }
-    bool read = begin(&r, wishes, err) && resume(&r, err) &&
-                cm_joins_attach(&log->joins, &r.rounds, &r.intake->slice_counts, err) &&
-                read_rounds(&r, err) && finish(&r, err) && settle_owners(&r, wishes, err);
+    cm_log *log = r.log;
+    if (!cm_ok(&r.stage->evidence))
+        cm_notify(&r.job->observer, "dates have the %s first, as shown by %s",
+                  log->time_rules.day_order == CM_DAY_FIRST ? "day" : "month", r.stage->evidence.message);
+    cm_log_drop_events(log);
+    cm_dictionaries_free(&log->dictionaries);
+    const bool read = begin(&r, err) && resume(&r, err) &&
+                      cm_joins_attach(&log->joins, &r.rounds, &r.intake->slice_counts, err) &&
+                      read_rounds(&r, err) && finish(&r, err) &&
+                      (r.plan->stays_put || cm_balance(&r.router, &r.job->metrics.moved_buckets, err));
+    *finding = r.rounds.finding;
     cm_rounds_free(&r.rounds);
     cm_intake_free(r.intake);
-    cm_shuffle_free(&r.shuffle);
+    cm_router_free(&r.router);
     return read;
 }
 
@@ -180,18 +176,19 @@ static void watch_join(void *job, const cm_rounds *rounds, cm_error *err)
         cm_checkpoint_stop(job, err);
 }
 
-bool cm_log_read(cm_log *log, const cm_log_wishes *wishes, cm_error *err)
+bool cm_log_read(cm_log *log, const cm_load_plan *plan, const cm_column_map *columns, cm_error *err)
 {
     if (!cm_joins_load(&log->joins, log->files.size, (cm_round_watcher){watch_join, log->job}, err))
         return false;
     cm_stage stage = cm_stage_next(log);
-    if (!read_once(log, wishes, &stage, err) &&
-        (err->status == CM_FOUND_DAY_FIRST || err->status == CM_FOUND_MONTH_FIRST)) {
-        log->time_rules.day_order = err->status == CM_FOUND_DAY_FIRST ? CM_DAY_FIRST : CM_MONTH_FIRST;
+    const reading r = {.log = log, .job = log->job, .plan = plan, .columns = columns, .stage = &stage};
+    int day_order;
+    if (!read_once(r, &day_order, err) && day_order != CM_DAY_ORDER_UNKNOWN) {
+        log->time_rules.day_order = (cm_day_order)day_order;
         cm_stage_restart(&stage);
         stage.evidence = *err;
         cm_error_clear(err);
-        read_once(log, wishes, &stage, err);
+        read_once(r, &day_order, err);
     }
     cm_stage_free(&stage);
     return cm_ok(err);

@@ -14,20 +14,22 @@ static bool names_columns(const cm_options *o)
 }
 
 /* Checkpoints and `diff` work on buckets. */
-bool cm_stored_suffices(const cm_log *log, const cm_log_wishes *wishes)
+bool cm_stored_suffices(const cm_log *log, const cm_load_plan *plan)
 {
     const cm_options *options = log->job->options;
     return log->files.paths.count == 1 && cm_formats[log->files.facts[0].format].ordered_cases &&
-           !wishes->annotator_count && !wishes->positions && !wishes->sieve.pick && !names_columns(options) &&
-           !options->join_count && !options->dedupe && !options->checkpoint && options->command != CM_DIFF;
+           log->schema.column_count == 0 && !(plan->projection && plan->projection->positions) &&
+           !plan->predicate.test && !names_columns(options) && !options->join_count && !options->dedupe &&
+           !options->checkpoint && !plan->stays_put;
 }
 
 bool cm_stored_open(cm_log *log, cm_error *err)
 {
     cm_job *job = log->job;
     log->store = cm_event_store_open(log->files.paths.items[0], job->options, err);
-    if (log->store && cm_event_store_names(log->store, &log->names[CM_ACTIVITIES].dictionary,
-                                           &log->names[CM_RESOURCES].dictionary, err)) {
+    if (log->store && cm_dictionaries_init(&log->dictionaries, 0, err) &&
+        cm_event_store_names(log->store, &log->dictionaries.items[CM_ACTIVITIES].dictionary,
+                             &log->dictionaries.items[CM_RESOURCES].dictionary, err)) {
         log->rows.read = cm_event_store_events(log->store);
         cm_log_check_names(log, err);
     }
@@ -35,13 +37,11 @@ bool cm_stored_open(cm_log *log, cm_error *err)
     return cm_team_agree(&job->team, err);
 }
 
-bool cm_stored_visit(cm_log *log, cm_case_sink sink, cm_error *err)
+bool cm_stored_scan(cm_log *log, cm_scan scan, cm_error *err)
 {
     cm_job *job = log->job;
-    cm_store_visit visit = {.activities = log->vocabulary.activities.ids,
-                            .resources = log->vocabulary.resources.ids,
-                            .sink = sink,
-                            .without_ids = log->sink_ignores_ids};
+    cm_store_visit visit = {
+        .schema = &log->schema, .sink = scan.sink, .without_ids = !(scan.parts & CM_HAS_IDS)};
     uint64_t begin, end;
     cm_team_share(&job->team, log->rows.read, &begin, &end);
     for (visit.begin = begin; visit.begin < end; visit.begin = visit.end) {

@@ -5,10 +5,10 @@
 /* A chunk of very short rows grows threefold as records, which stand in lanes, the outbox and the inbox. */
 #define ROOM_PER_CHUNK 8
 
-#define INPUT_PER_BUCKET CM_MIB /* its records are then grouped in the cache */
-#define ROOM_PER_BUCKET CM_KIB  /* its lane and its last page take that, however little it holds */
-#define BUCKETS_PER_RANK 8      /* enough to even out the load */
-#define MOST_LANES 1024         /* that a rank fills without outgrowing its cache */
+#define INPUT_PER_BUCKET (512 * CM_KIB) /* its records are then grouped in the cache */
+#define ROOM_PER_BUCKET CM_KIB          /* its last page takes that, however little it holds */
+#define LEAST_BUCKETS 8                 /* enough to even out the load */
+#define MOST_BUCKETS 1024               /* that a rank fills without outgrowing its cache */
 
 static uint64_t decoded_size(const cm_files *files)
 {
@@ -42,8 +42,8 @@ uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files)
 
 uint32_t cm_choose_buckets(const cm_job *job, const cm_files *files)
 {
+    const uint64_t ranks = job->team.size;
     if (job->options->buckets)
-        return (uint32_t)CM_MIN(job->options->buckets, job->memory / ROOM_PER_BUCKET);
-    uint64_t ranks = job->team.size, wanted = CM_MIN(decoded_size(files) / INPUT_PER_BUCKET, MOST_LANES);
-    return (uint32_t)(CM_MAX(wanted / ranks, BUCKETS_PER_RANK) * ranks);
+        return (uint32_t)CM_CLAMP(job->options->buckets / ranks, 1, job->memory / ROOM_PER_BUCKET);
+    return (uint32_t)CM_CLAMP(decoded_size(files) / ranks / INPUT_PER_BUCKET, LEAST_BUCKETS, MOST_BUCKETS);
 }

@@ -8,4 +8,5 @@
 /* Input bytes per rank and round. */
 uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files);
 
+/* On each rank. */
 uint32_t cm_choose_buckets(const cm_job *job, const cm_files *files);

@@ -9,6 +9,7 @@
 /* read = used + rejected + filtered. Both rows of a pair are used. */
 typedef struct {
     uint64_t read, used, rejected, filtered;
+    uint64_t no_start;                  /* good rows with an end alone */
     uint64_t unmatched[CM_MOST_JOINS];  /* rows that each joined table has no row for */
     uint64_t unwanted[CM_MOST_CLAUSES]; /* rows that each clause of --where dropped as they were read */
 } cm_row_counts;
@@ -25,7 +26,9 @@ typedef struct {
     uint64_t overlaps;           /* steps whose second event starts before the first has ended */
     uint64_t no_resource;        /* events */
     uint64_t empty_traces;       /* XES traces without events */
+    uint64_t no_start;           /* rows with an end alone */
     uint64_t unpaired_starts, unpaired_completions;
+    uint64_t missing_starts; /* the unpaired completions of activities that have starts elsewhere */
 } cm_quality;
 
 /* A row that --on-error skip left out. In a spool, the bytes of its reason follow it. */

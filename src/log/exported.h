@@ -7,6 +7,7 @@
 #define CM_EXPORT_FRONT "case,activity,start,end,resource"
 #define CM_EXPORT_ORDER "casemill:order"
 
+#define CM_EXPORT_SUSPENDED "casemill:suspended" /* before it, if any work rested */
 enum {
     CM_EXPORT_CASE,
     CM_EXPORT_ACTIVITY,

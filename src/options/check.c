@@ -1,6 +1,6 @@
 #include "options/check.h"
 
-#include "options/table.h"
+#include "options/questions.h"
 
 static const char *missing_argument(const cm_options *o)
 {
@@ -19,7 +19,7 @@ static const char *missing_argument(const cm_options *o)
     return NULL;
 }
 
-static const char *option_that_needs_times(const cm_options *o)
+const char *cm_option_that_needs_times(const cm_options *o)
 {
     const struct {
         bool given;
@@ -30,6 +30,14 @@ static const char *option_that_needs_times(const cm_options *o)
         {o->time_format, "--time-format"},
         {o->since, "--since"},
         {o->until, "--until"},
+        {o->events_since, "--events-since"},
+        {o->events_until, "--events-until"},
+        {o->hours.count, "--hours"},
+        {o->holidays, "--holidays"},
+        {cm_has_deadline(o), "--within"},
+        {o->period, "--period"},
+        {o->slowest, "--slowest"},
+        {o->drivers && !o->outcome, "--drivers without --outcome"},
         {o->min_duration != CM_UNSET, "--min-duration"},
         {o->max_duration != CM_UNSET, "--max-duration"},
         {o->sort == CM_SORT_TIME, "--sort time"},
@@ -62,10 +70,10 @@ static const char *conflict(const cm_options *o)
 static bool check_conditions(const cm_words *conditions, const char *name, cm_error *err)
 {
     for (size_t i = 0; i < conditions->count; i++)
-        if (!strpbrk(conditions->items[i], "=<>"))
+        if (!strpbrk(conditions->items[i], "=<>~"))
             return cm_fail_usage(err,
-                                 "%s takes a condition such as Region=North or 'Amount>100', in quotes if it "
-                                 "has < or >, not %s",
+                                 "%s takes a condition such as Region=North, 'Amount>100' or 'Activity~A_*', "
+                                 "in quotes if it has <, > or *, not %s",
                                  name, cm_show(cm_text_of(conditions->items[i])).text);
     return true;
 }
@@ -80,7 +88,7 @@ bool cm_options_check(const cm_options *options, cm_error *err)
     if (problem)
         return cm_fail_usage(err, "%s %s: casemill %s %s", command->name, problem, command->name,
                              command->arguments);
-    problem = options->no_time ? option_that_needs_times(options) : NULL;
+    problem = options->no_time ? cm_option_that_needs_times(options) : NULL;
     if (problem)
         return cm_fail_usage(err, "%s needs times, so it cannot go with --no-time", problem);
     for (size_t i = 0; i < options->join_count; i++)
@@ -88,5 +96,5 @@ bool cm_options_check(const cm_options *options, cm_error *err)
             return cm_fail_usage(err, "--join %s needs its key after it: --on LOGCOL=KEYCOL",
                                  options->joins[i].file);
     return check_conditions(&options->where, "--where", err) &&
-           check_conditions(&options->case_where, "--case-where", err);
+           check_conditions(&options->case_where, "--case-where", err) && cm_questions_check(options, err);
 }

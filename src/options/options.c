@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/nearest.h"
+#include "options/questions.h"
 #include "options/value.h"
 #include "options/words.h"
 
@@ -103,6 +104,7 @@ void cm_options_free(cm_options *options)
         cm_words_free(&options->joins[i].on);
     }
     free(options->joins);
+    cm_questions_free(options);
     cm_words_free(&options->inputs);
     free(options->command_line);
     free(options);

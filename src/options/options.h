@@ -19,6 +19,7 @@ typedef enum { CM_PARSER_AUTO, CM_PARSER_LIBCSV } cm_parser;
 typedef enum { CM_JOIN_AUTO, CM_JOIN_BROADCAST, CM_JOIN_REPARTITION, CM_JOIN_SEMI } cm_join_strategy;
 typedef enum { CM_SORT_INPUT, CM_SORT_CASE, CM_SORT_TIME } cm_sort_order;
 typedef enum { CM_ROWS_BY_TIME, CM_ROWS_BY_CASE, CM_ROWS_RANDOM } cm_row_order;
+typedef enum { CM_NO_PERIOD, CM_DAILY, CM_WEEKLY, CM_MONTHLY, CM_QUARTERLY, CM_YEARLY } cm_period;
 typedef enum { CM_SHAPE_DESK, CM_SHAPE_ERP } cm_shape;
 typedef enum { CM_PROGRESS_AUTO, CM_PROGRESS_BAR, CM_PROGRESS_LINES, CM_PROGRESS_NONE } cm_progress_style;
 
@@ -36,6 +37,28 @@ typedef struct {
     char *file;
     cm_words on; /* LOGCOL=KEYCOL, from the --on options that follow this --join */
 } cm_join_option;
+
+/* How often --between and --by may each be given. */
+#define CM_MOST_QUESTIONS 64
+
+typedef struct {
+    cm_words activities; /* A and B of --between */
+    int64_t within;      /* or CM_UNSET */
+} cm_milestone_option;
+
+/* See options/bands.h. Zeroed is none. */
+typedef struct {
+    char *written;
+    cm_sum *limits; /* ascending */
+    size_t limit_count;
+    cm_words names; /* one more than the limits */
+} cm_bands;
+
+typedef struct {
+    char *column; /* of --by */
+    cm_bands bands;
+    cm_words compare; /* two values, or none */
+} cm_grouping_option;
 
 /* Strings are owned, and NULL where not given. Durations are microseconds, and sizes are bytes. */
 typedef struct cm_options {
@@ -62,19 +85,32 @@ typedef struct cm_options {
     /* Selecting and enriching */
     cm_join_option *joins;
     size_t join_count;
-    bool inner, dedupe;
-    char *rename, *since, *until;
-    cm_words where, case_where, with, without, starts_with, ends_with;
-    cm_words follows; /* A, B, A, B, ... */
+    bool inner, dedupe, late, invert;
+    char *rename, *since, *until, *events_since, *events_until;
+    cm_words where, case_where, with, without, starts_with, ends_with, variant;
+    cm_words follows, directly_follows, same_resource, trim; /* A, B, A, B, ... */
     int64_t min_duration, max_duration;
     uint64_t top_variants; /* 0: keep all */
+
+    /* Working time */
+    cm_words hours;
+    char *holidays;
+    const char *given_in_days; /* the static name of an option whose duration has days or weeks, or NULL */
+
+    /* Questions */
+    cm_milestone_option *milestones;
+    cm_grouping_option *groupings;
+    size_t milestone_count, grouping_count;
+    char *outcome;
+    bool drivers;
+    cm_period period;
+    uint64_t slowest;
 
     /* Results of mine */
     uint64_t min_count, variants;
     double min_dependency, min_handover, noise, relative_to_best, long_distance;
     unsigned miners, networks;
     bool case_table;
-    char *by;
 
     /* convert, check, diff and generate */
     cm_words keep;
@@ -97,3 +133,9 @@ typedef struct cm_options {
     cm_parser parser;
     cm_join_strategy join_strategy;
 } cm_options;
+
+/* Whether the job carries the columns that play no role: those of --keep, or else all. */
+static inline bool cm_options_need_further_columns(const cm_options *options)
+{
+    return options->command == CM_CONVERT;
+}

@@ -85,7 +85,7 @@ static bool take_option(cm_options *options, const getopt_table *table, const cm
     bool forgotten = optarg && optarg == argv[optind - 1] && is_option(table, optarg);
     if (!cm_options_set(options, option->name, forgotten ? NULL : optarg, err))
         return false;
-    if (option->kind != CM_OPTION_PAIRS)
+    if (!cm_option_takes_two(option))
         return true;
     bool has_second = optind < argc && !is_option(table, argv[optind]);
     return cm_options_set(options, option->name, has_second ? argv[optind++] : NULL, err);

@@ -5,15 +5,9 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "casemill/casemill.h"
+#include "options/questions.h"
 #include "options/value.h"
-
-static json_t *words_json(const cm_words *words)
-{
-    json_t *array = json_array();
-    for (size_t i = 0; i < words->count; i++)
-        json_array_append_new(array, cm_json_string(words->items[i]));
-    return array;
-}
+#include "options/words.h"
 
 static json_t *choices_json(const cm_option *option, unsigned bits)
 {
@@ -29,7 +23,7 @@ static json_t *joins_json(const cm_options *options)
     json_t *array = json_array();
     for (const cm_join_option *join = options->joins; join < options->joins + options->join_count; join++)
         json_array_append_new(
-            array, json_pack("{so so}", "file", cm_json_string(join->file), "on", words_json(&join->on)));
+            array, json_pack("{so so}", "file", cm_json_string(join->file), "on", cm_words_json(&join->on)));
     return array;
 }
 
@@ -51,7 +45,7 @@ static json_t *value_json(const cm_options *options, const cm_option *option)
         return cm_json_string(*(char *const *)member);
     case CM_OPTION_WORDS:
     case CM_OPTION_PAIRS:
-        return ((const cm_words *)member)->count ? words_json(member) : json_null();
+        return ((const cm_words *)member)->count ? cm_words_json(member) : json_null();
     case CM_OPTION_COUNT:
     case CM_OPTION_LIMIT:
     case CM_OPTION_SIZE:
@@ -64,7 +58,9 @@ static json_t *value_json(const cm_options *options, const cm_option *option)
         return *(const double *)member >= 0 || option->preset ? json_real(*(const double *)member)
                                                               : json_null();
     case CM_OPTION_CHOICE:
-        return cm_json_text(cm_option_choice(option, cm_load32(member)));
+        return cm_load32(member) || option->preset
+                   ? cm_json_text(cm_option_choice(option, cm_load32(member) - !option->preset))
+                   : json_null();
     case CM_OPTION_CHOICES:
         return cm_load32(member) ? choices_json(option, cm_load32(member)) : json_null();
     case CM_OPTION_DELIMITER:
@@ -72,9 +68,10 @@ static json_t *value_json(const cm_options *options, const cm_option *option)
     case CM_OPTION_JOIN:
         return options->join_count ? joins_json(options) : json_null();
     case CM_OPTION_JOIN_KEY:
-        break;
+        return json_null();
+    default:
+        return cm_questions_setting(options, option->kind);
     }
-    return json_null();
 }
 
 static json_t *options_json(const cm_options *options, cm_option_effect effect, cm_error *err)
@@ -86,7 +83,8 @@ static json_t *options_json(const cm_options *options, cm_option_effect effect, 
             continue;
         char key[64];
         snprintf(key, sizeof key, "%s%s", walk.option->name,
-                 walk.option->kind == CM_OPTION_DURATION ? "_s" : "");
+                 walk.option->kind == CM_OPTION_DURATION || walk.option->kind == CM_OPTION_WITHIN ? "_s"
+                                                                                                  : "");
         for (char *dash = key; (dash = strchr(dash, '-'));)
             *dash = '_';
         if (json_object_set_new(object, key, value) != 0) {

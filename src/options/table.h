@@ -27,11 +27,16 @@ typedef enum {
     CM_OPTION_SIZE,      /* uint64_t */
     CM_OPTION_DURATION,  /* int64_t, CM_UNSET unless given */
     CM_OPTION_FRACTION,  /* double, CM_UNSET unless given; with the argument F|auto also CM_AUTO */
-    CM_OPTION_CHOICE,    /* an enum, in the order of the argument's words */
+    CM_OPTION_CHOICE,    /* an enum, in the order of the argument's words; from 1 if it has no preset */
     CM_OPTION_CHOICES,   /* unsigned: a bit for each of the argument's words; may be repeated */
     CM_OPTION_DELIMITER, /* char */
     CM_OPTION_JOIN,      /* adds to `joins` */
-    CM_OPTION_JOIN_KEY   /* adds to the last of `joins` */
+    CM_OPTION_JOIN_KEY,  /* adds to the last of `joins` */
+    CM_OPTION_BETWEEN,   /* adds to `milestones`; takes two values */
+    CM_OPTION_WITHIN,    /* completes the last of them */
+    CM_OPTION_BY,        /* adds to `groupings` */
+    CM_OPTION_BANDS,     /* completes the last of them */
+    CM_OPTION_COMPARE,   /* likewise; takes two values */
 } cm_option_kind;
 
 /* Whether an option is saved in summary.json, in metrics.json, or not at all. */
@@ -48,6 +53,12 @@ typedef struct {
     unsigned only;            /* a bit for each command that takes it; 0: those of its section */
     char letter;
 } cm_option;
+
+static inline bool cm_option_takes_two(const cm_option *option)
+{
+    return option->kind == CM_OPTION_PAIRS || option->kind == CM_OPTION_BETWEEN ||
+           option->kind == CM_OPTION_COMPARE;
+}
 
 typedef struct {
     const char *title;

@@ -1,7 +1,10 @@
 #include "options/value.h"
 
+#include <ctype.h>
+
 #include "base/memory.h"
 #include "base/number.h"
+#include "options/questions.h"
 #include "options/words.h"
 
 static bool refuse(const cm_option *option, const char *value, const char *wanted, cm_error *err)
@@ -61,7 +64,7 @@ static bool store_choice(unsigned *member, const cm_option *option, const char *
     cm_text word;
     for (unsigned i = 0; (word = cm_option_choice(option, i)).bytes; i++)
         if (cm_text_equal_folded(word, cm_text_of(value))) {
-            *member = option->kind == CM_OPTION_CHOICES ? *member | 1U << i : i;
+            *member = option->kind == CM_OPTION_CHOICES ? *member | 1U << i : i + !option->preset;
             return true;
         }
     return refuse(option, value, option->argument, err);
@@ -80,7 +83,7 @@ static bool store_delimiter(char *member, const cm_option *option, const char *v
     return true;
 }
 
-/* A second value is refused: who gives --by twice expects more than that the first is forgotten. */
+/* A second value is refused: who gives --rename twice expects more than that the first is forgotten. */
 static bool store_text(char **member, const cm_option *option, const char *value, cm_error *err)
 {
     if (*member && strcmp(*member, value) != 0)
@@ -89,6 +92,19 @@ static bool store_text(char **member, const cm_option *option, const char *value
     if (!*member)
         *member = cm_format(err, "%s", value);
     return *member != NULL;
+}
+
+bool cm_option_store_duration(cm_options *options, const cm_option *option, const char *value,
+                              int64_t *duration, cm_error *err)
+{
+    if (!cm_parse_duration(value, duration))
+        return refuse(option, value, "a duration with a unit, such as 30s, 90m, 36h or 14d", err);
+    /* The time between checkpoints is no working time. Among the units, only "second" has a d within it. */
+    for (const char *unit = value;
+         duration != &options->checkpoint_every && (unit = strpbrk(unit + 1, "dDwW"));)
+        if (!isalpha((unsigned char)unit[-1]))
+            options->given_in_days = option->name;
+    return true;
 }
 
 static bool add_join(cm_options *options, cm_error *err)
@@ -118,7 +134,8 @@ bool cm_option_store(cm_options *options, const cm_option *option, const char *v
     void *member = cm_option_member(options, option);
     if (option->kind == CM_OPTION_SWITCH && value)
         return refuse(option, value, "no value", err);
-    if (option->kind != CM_OPTION_SWITCH && (!value || !*value))
+    /* The cases without a value are a group too, which can be compared. */
+    if (option->kind != CM_OPTION_SWITCH && (!value || (!*value && option->kind != CM_OPTION_COMPARE)))
         return cm_fail_usage(err, "--%s needs a value: --%s %s", option->name, option->name,
                              option->argument);
     switch (option->kind) {
@@ -135,8 +152,7 @@ bool cm_option_store(cm_options *options, const cm_option *option, const char *v
     case CM_OPTION_SIZE:
         return store_integer(member, option, value, err);
     case CM_OPTION_DURATION:
-        return cm_parse_duration(value, member) ||
-               refuse(option, value, "a duration with a unit, such as 30s, 90m, 36h or 14d", err);
+        return cm_option_store_duration(options, option, value, member, err);
     case CM_OPTION_FRACTION:
         return store_fraction(member, option, value, err);
     case CM_OPTION_CHOICE:
@@ -147,6 +163,7 @@ bool cm_option_store(cm_options *options, const cm_option *option, const char *v
     case CM_OPTION_JOIN:
     case CM_OPTION_JOIN_KEY:
         return store_join(options, option, value, err);
+    default:
+        return cm_questions_store(options, option, value, err);
     }
-    return false;
 }

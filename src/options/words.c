@@ -28,3 +28,11 @@ void cm_words_free(cm_words *words)
     free(words->items);
     *words = (cm_words){0};
 }
+
+json_t *cm_words_json(const cm_words *words)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < words->count; i++)
+        cm_json_append(&array, cm_json_string(words->items[i]));
+    return array;
+}

@@ -1,9 +1,7 @@
 /* The strongest links of a network, for page/views/networks.js. */
 #pragma once
 
-#include <jansson.h>
+#include "analyses/table.h"
 
-#include "analyses/networks.h"
-
-/* Adds them to the report's `sections`. */
-bool cm_report_add_network(json_t *sections, cm_network_kind kind, const cm_network *network, cm_error *err);
+/* Adds them to the report's `sections`, from a table of two resources, a count and a value. */
+bool cm_report_add_network(json_t *sections, const char *name, const cm_table *table, cm_error *err);

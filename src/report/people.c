@@ -51,7 +51,7 @@ static void write_tasks(cm_page_json *json, const cm_totals *totals, const bool 
 {
     cm_weighted axes[RADAR_AXES];
     radar_writer radar = {.json = json, .shown = shown, .strongest = {.items = axes, .limit = RADAR_AXES}};
-    cm_spool_reader reader = {.spool = &totals->resource_activities};
+    cm_spool_reader reader = {.spool = totals->resource_activities};
     cm_page_open_table(json, "tasks", "resource sum links");
     for (cm_resource_activity task; cm_spool_next(&reader, &task, sizeof task, json->err);)
         add_link(&radar, task.resource, task.activity, task.events);
@@ -67,9 +67,9 @@ static void write_partners(cm_page_json *json, const cm_totals *totals, const bo
 {
     cm_weighted axes[RADAR_AXES];
     radar_writer radar = {.json = json, .shown = shown, .strongest = {.items = axes, .limit = RADAR_AXES}};
-    cm_spool_reader reader = {.spool = &totals->handovers};
+    cm_spool_reader reader = {.spool = totals->handovers};
     cm_page_open_table(json, "partners", "resource sum links");
-    for (cm_handover handover; cm_spool_next(&reader, &handover, sizeof handover, json->err);) {
+    for (cm_link handover; cm_spool_next(&reader, &handover, sizeof handover, json->err);) {
         add_link(&radar, handover.source, handover.target, handover.count);
         cm_strongest_offer(&network[handover.source == handover.target], handover.count,
                            (uint64_t)handover.source << 32 | handover.target);
@@ -106,7 +106,7 @@ void cm_page_people(cm_page_json *json, const cm_totals *totals)
     cm_page_open_table(json, "handovers", "source target count");
     write_handovers(json, &network[0], shown);
     write_handovers(json, &network[1], shown);
-    uint64_t pairs = cm_spool_size(&totals->handovers) / sizeof(cm_handover);
+    uint64_t pairs = cm_spool_size(totals->handovers) / sizeof(cm_link);
     cm_page_close_table(json, pairs - network[0].count - network[1].count);
     cm_page_nodes(json, "resources", &totals->resources, shown);
     free(shown);

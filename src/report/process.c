@@ -103,7 +103,7 @@ static void write_trace(cm_page_json *json, cm_spool_reader *reader, uint64_t le
 
 static void write_variants(cm_page_json *json, const cm_totals *totals)
 {
-    cm_spool_reader reader = {.spool = &totals->variants};
+    cm_spool_reader reader = {.spool = totals->variants};
     cm_variant_totals variant;
     uint64_t written = 0;
     cm_page_open_table(json, "variants", "rank cases length total activities");

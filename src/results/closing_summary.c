@@ -70,7 +70,8 @@ static void add_quality(cm_buffer *text, const cm_totals *totals, cm_error *err)
          "events with no resource"},
         {quality->empty_traces, "empty trace", "empty traces"},
         {quality->unpaired_starts, "unpaired start", "unpaired starts"},
-        {quality->unpaired_completions, "unpaired completion", "unpaired completions"},
+        {quality->no_start, "event with no start", "events with no start"},
+        {quality->missing_starts, "unpaired completion", "unpaired completions"},
     };
     size_t before = text->length;
     for (size_t i = 0; i < CM_COUNT_OF(findings); i++)
@@ -82,9 +83,9 @@ static void add_quality(cm_buffer *text, const cm_totals *totals, cm_error *err)
         cm_buffer_print(text, err, "\n");
 }
 
-bool cm_closing_summary(const cm_findings *findings, cm_buffer *text, cm_error *err)
+bool cm_closing_summary(const cm_answer *answer, cm_buffer *text, cm_error *err)
 {
-    const cm_totals *totals = findings->totals;
+    const cm_totals *totals = &answer->totals;
     add_count(text, totals->events, "event", "events", " in ", err);
     add_count(text, totals->cases, "case", "cases", ": ", err);
     add_count(text, totals->activities.count, "activity", "activities", ", ", err);
@@ -93,7 +94,9 @@ bool cm_closing_summary(const cm_findings *findings, cm_buffer *text, cm_error *
     if (totals->timed && totals->cases)
         add_times(text, totals, err);
     add_longest_wait(text, totals, err);
-    add_rows(text, &findings->rows, err);
+    if (answer->headlines.length)
+        cm_buffer_print(text, err, "%.*s", (int)answer->headlines.length, answer->headlines.bytes);
+    add_rows(text, &answer->findings.rows, err);
     add_quality(text, totals, err);
     return cm_ok(err);
 }

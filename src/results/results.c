@@ -3,9 +3,9 @@
 #include "results/graph_files.h"
 #include "results/result_files.h"
 
-bool cm_write_results(cm_output *output, const cm_findings *findings, const cm_observer *observer,
-                      cm_error *err)
+bool cm_write_results(cm_output *output, const cm_answer *answer, const cm_observer *observer, cm_error *err)
 {
+    const cm_findings *findings = &answer->findings;
     const cm_totals *totals = findings->totals;
     const cm_options *options = findings->options;
     cm_graph dependency = {0}, handover = {0};
@@ -16,10 +16,9 @@ bool cm_write_results(cm_output *output, const cm_findings *findings, const cm_o
         cm_handover_graph(totals, options->min_handover, CM_DEFAULT_HANDOVER_EDGES, &handover, err) &&
         cm_write_graph_json(output, "models/handover.json", &handover, NULL, err) &&
         cm_write_graph_dot(output, "models/handover.dot", &handover, err) &&
-        cm_write_dfg(output, totals, observer, err) && cm_write_tables(output, totals, err) &&
-        cm_write_variant_table(output, totals, err) && cm_write_rejections(output, findings, err) &&
+        cm_write_dfg(output, totals, observer, err) && cm_write_rejections(output, findings, err) &&
         cm_write_summary(output, findings, cm_dependency_coverage(totals, &dependency), err) &&
-        cm_write_results_h5(output, totals, err);
+        cm_write_results_h5(output, answer, err);
     cm_graph_free(&dependency);
     cm_graph_free(&handover);
     return written;

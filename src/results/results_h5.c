@@ -10,34 +10,15 @@
 #include "results/result_files.h"
 
 #define BATCH 32768
+#define MOST_STORED 8  /* fields of one table */
 #define DENSE_SIDE 256 /* up to here, a count matrix is also stored whole */
 
 /* A failed HDF5 call returns a negative id, on which the next one fails too. So a flag is enough. */
 typedef struct {
     hid_t file, dataset_creation;
-    bool timed, failed;
+    bool failed;
     cm_error *err;
 } h5_file;
-
-typedef enum { ID, COUNT, SECONDS } column_kind; /* uint32_t, uint64_t, cm_sum */
-
-typedef struct {
-    const char *name;
-    column_kind kind;
-    size_t offset;
-} column;
-
-/* Records of one size, in memory or in a spool. A table of pairs starts with two ids and their count. */
-typedef struct {
-    const column *columns;
-    size_t column_count, record_size;
-    uint64_t rows;
-    const char *records;
-    const cm_spool *spool;
-    size_t matrix[2]; /* its rows and columns, for a table of pairs */
-} table;
-
-#define MOST_COLUMNS 5
 
 static hid_t checked(h5_file *h5, hid_t result)
 {
@@ -109,89 +90,98 @@ static void write_names(h5_file *h5, hid_t group, const cm_nodes *nodes)
     H5Tclose(type);
 }
 
-static hid_t type_of(column_kind kind)
+static bool is_id(const cm_field *field)
 {
-    return kind == ID ? H5T_NATIVE_UINT32 : kind == COUNT ? H5T_NATIVE_UINT64 : H5T_NATIVE_DOUBLE;
+    return field->type == CM_FIELD_ACTIVITY || field->type == CM_FIELD_RESOURCE;
 }
 
-static void gather(const h5_file *h5, const table *from, const column *wanted, const char *records,
-                   size_t count, void *values)
+/* A table of pairs starts with two ids and their count. Any other has a row for each node, and stores their
+ * names in place of its first field. */
+static bool has_pairs(const cm_table *table)
 {
-    const char *field = records + wanted->offset;
-    for (size_t i = 0; i < count; i++, field += from->record_size) {
-        cm_sum microseconds;
-        if (wanted->kind == ID) {
-            ((uint32_t *)values)[i] = cm_load32(field);
-        } else if (wanted->kind == COUNT) {
-            ((uint64_t *)values)[i] = cm_load64(field);
-        } else {
-            memcpy(&microseconds, field, sizeof microseconds);
-            ((double *)values)[i] = h5->timed ? (double)microseconds / 1e6 : NAN;
-        }
-    }
+    return is_id(&table->form.fields[1]);
 }
 
-static void fill_matrix(const table *from, const char *record, size_t count, uint64_t *matrix)
+static const cm_nodes *nodes_in(const cm_table *table, size_t field)
 {
-    for (; count; count--, record += from->record_size) {
-        size_t row = cm_load32(record + from->columns[0].offset),
-               across = cm_load32(record + from->columns[1].offset);
-        matrix[row * from->matrix[1] + across] = cm_load64(record + from->columns[2].offset);
-    }
+    return cm_table_nodes(table, table->form.fields[field].type);
 }
 
-static void write_columns(h5_file *h5, hid_t group, const table *from, uint64_t *matrix)
+static size_t matrix_cells(const cm_table *table)
 {
-    hid_t datasets[MOST_COLUMNS];
-    for (size_t c = 0; c < from->column_count; c++)
-        datasets[c] = create_dataset(h5, group, from->columns[c].name, type_of(from->columns[c].kind), 1,
-                                     &(hsize_t){from->rows});
-    void *values = cm_allocate(BATCH, sizeof(uint64_t), h5->err);
-    cm_spool_reader reader = {.spool = from->spool};
-    for (uint64_t first = 0; values && first < from->rows && !h5->failed; first += BATCH) {
-        size_t count = CM_MIN(BATCH, from->rows - first);
-        const char *records = from->spool ? cm_spool_take(&reader, count * from->record_size, h5->err)
-                                          : from->records + first * from->record_size;
-        if (!records)
-            break;
-        for (size_t c = 0; c < from->column_count; c++) {
-            gather(h5, from, &from->columns[c], records, count, values);
-            write_rows(h5, datasets[c], type_of(from->columns[c].kind), first, count, values);
-        }
-        if (matrix)
-            fill_matrix(from, records, count, matrix);
-    }
-    cm_spool_reader_free(&reader);
-    free(values);
-    for (size_t c = 0; c < from->column_count; c++)
-        checked(h5, H5Dclose(datasets[c]));
+    const size_t rows = nodes_in(table, 0)->count, across = nodes_in(table, 1)->count;
+    return has_pairs(table) && rows <= DENSE_SIDE && across <= DENSE_SIDE ? rows * across : 0;
 }
 
-static size_t matrix_cells(const table *from)
-{
-    return from->matrix[0] <= DENSE_SIDE && from->matrix[1] <= DENSE_SIDE ? from->matrix[0] * from->matrix[1]
-                                                                          : 0;
-}
-
+/* A stored field, with a batch of its values. */
 typedef struct {
-    const char *name;
-    table table;
-    const cm_nodes *named;
-} part;
+    size_t index;
+    cm_field_type type;
+    hid_t dataset, stored_type;
+    char *values;
+} column;
 
-static void write_part(h5_file *h5, const part *from)
+static size_t open_columns(h5_file *h5, hid_t group, const cm_table *table, column *columns)
+{
+    size_t count = 0;
+    for (size_t i = !has_pairs(table); i < table->form.field_count && count < MOST_STORED; i++) {
+        const cm_field *field = &table->form.fields[i];
+        const hid_t type = is_id(field)                    ? H5T_NATIVE_UINT32
+                           : field->type == CM_FIELD_COUNT ? H5T_NATIVE_UINT64
+                                                           : H5T_NATIVE_DOUBLE;
+        if (field->is_stored)
+            columns[count++] = (column){
+                i, field->type, create_dataset(h5, group, field->name, type, 1, &(hsize_t){table->all_rows}),
+                type, cm_allocate(BATCH, sizeof(uint64_t), h5->err)};
+    }
+    return count;
+}
+
+static void put_value(const column *to, size_t row, const cm_value *value)
+{
+    if (to->type == CM_FIELD_COUNT)
+        cm_store64(to->values + row * sizeof(uint64_t), value->count);
+    else if (to->type == CM_FIELD_SECONDS)
+        memcpy(to->values + row * sizeof(double),
+               &(double){value->is_empty ? NAN : (double)value->microseconds / 1e6}, sizeof(double));
+    else
+        cm_store32(to->values + row * sizeof(uint32_t), value->id);
+}
+
+static void write_columns(h5_file *h5, hid_t group, const cm_table *table, uint64_t *matrix)
+{
+    column columns[MOST_STORED];
+    const column *const end = columns + open_columns(h5, group, table, columns);
+    cm_table_cursor cursor = cm_table_cursor_new(table, h5->err);
+    for (size_t rows = BATCH; rows == BATCH && !h5->failed;) {
+        for (rows = 0; rows < BATCH && cm_table_next(&cursor, h5->err); rows++) {
+            for (const column *c = columns; c < end; c++)
+                put_value(c, rows, &cursor.row[c->index]);
+            if (matrix)
+                matrix[cursor.row[0].id * nodes_in(table, 1)->count + cursor.row[1].id] = cursor.row[2].count;
+        }
+        for (const column *c = columns; rows && c < end; c++)
+            write_rows(h5, c->dataset, c->stored_type, cursor.index - rows, rows, c->values);
+    }
+    cm_table_cursor_free(&cursor);
+    for (const column *c = columns; c < end; c++) {
+        free(c->values);
+        checked(h5, H5Dclose(c->dataset));
+    }
+}
+
+static void write_table(h5_file *h5, const cm_table *table)
 {
     hid_t creation = H5Pcreate(H5P_GROUP_CREATE);
     H5Pset_obj_track_times(creation, false);
-    hid_t group = H5Gcreate2(h5->file, from->name, H5P_DEFAULT, creation, H5P_DEFAULT);
-    if (from->named)
-        write_names(h5, group, from->named);
-    size_t cells = matrix_cells(&from->table);
-    uint64_t *matrix = cells ? cm_allocate(cells, sizeof *matrix, h5->err) : NULL;
-    write_columns(h5, group, &from->table, matrix);
+    hid_t group = H5Gcreate2(h5->file, table->form.stored_as, H5P_DEFAULT, creation, H5P_DEFAULT);
+    if (!has_pairs(table))
+        write_names(h5, group, nodes_in(table, 0));
+    uint64_t *matrix = matrix_cells(table) ? cm_allocate(matrix_cells(table), sizeof *matrix, h5->err) : NULL;
+    write_columns(h5, group, table, matrix);
     if (matrix) {
         hid_t dataset = create_dataset(h5, group, "matrix", H5T_NATIVE_UINT64, 2,
-                                       (hsize_t[]){from->table.matrix[0], from->table.matrix[1]});
+                                       (hsize_t[]){nodes_in(table, 0)->count, nodes_in(table, 1)->count});
         checked(h5, H5Dwrite(dataset, H5T_NATIVE_UINT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, matrix));
         checked(h5, H5Dclose(dataset));
     }
@@ -200,21 +190,22 @@ static void write_part(h5_file *h5, const part *from)
     H5Pclose(creation);
 }
 
-static bool write_file(const char *path, const cm_totals *totals, const part *parts, size_t count,
-                       cm_error *err)
+static bool write_file(const char *path, const cm_answer *answer, cm_error *err)
 {
+    const cm_totals *totals = &answer->totals;
     hid_t creation = H5Pcreate(H5P_FILE_CREATE), access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_obj_track_times(creation, false);
     H5Pset_file_locking(access, false, true); /* nobody else knows the file, and Lustre may have no locks */
     H5Pset_sieve_buf_size(access, 0);         /* batches are large, and a sieve would read before it writes */
-    h5_file h5 = {H5Fcreate(path, H5F_ACC_TRUNC, creation, access), H5Pcreate(H5P_DATASET_CREATE),
-                  totals->timed, false, err};
+    h5_file h5 = {H5Fcreate(path, H5F_ACC_TRUNC, creation, access), H5Pcreate(H5P_DATASET_CREATE), false,
+                  err};
     H5Pset_obj_track_times(h5.dataset_creation, false);
     write_attribute(&h5, "format_version", CM_RESULTS_FORMAT_VERSION);
     write_attribute(&h5, "events", totals->events);
     write_attribute(&h5, "cases", totals->cases);
-    for (size_t i = 0; i < count; i++)
-        write_part(&h5, &parts[i]);
+    for (size_t i = 0; i < answer->table_count; i++)
+        if (answer->tables[i].form.stored_as)
+            write_table(&h5, &answer->tables[i]);
     checked(&h5, H5Fclose(h5.file));
     H5Pclose(h5.dataset_creation);
     H5Pclose(access);
@@ -223,13 +214,15 @@ static bool write_file(const char *path, const cm_totals *totals, const part *pa
 }
 
 /* HDF5 cannot close a file after a failed write, and then crashes at exit. So make sure of the room first. */
-static bool has_room(const char *path, const part *parts, size_t count)
+static bool has_room(const char *path, const cm_answer *answer)
 {
     uint64_t bound = 64 * CM_KIB;
-    for (const part *p = parts; p < parts + count; p++) {
-        bound += (p->table.rows * p->table.column_count + matrix_cells(&p->table)) * sizeof(uint64_t);
-        for (size_t i = 0; p->named && i < p->named->count; i++)
-            bound += 64 + 2 * p->named->names[i].length;
+    for (const cm_table *table = answer->tables; table < answer->tables + answer->table_count; table++) {
+        if (!table->form.stored_as)
+            continue;
+        bound += (table->all_rows * table->form.field_count + matrix_cells(table)) * sizeof(uint64_t);
+        for (size_t i = 0; !has_pairs(table) && i < table->all_rows; i++)
+            bound += 64 + 2 * nodes_in(table, 0)->names[i].length;
     }
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
     if (descriptor < 0)
@@ -241,57 +234,14 @@ static bool has_room(const char *path, const part *parts, size_t count)
     return !failure;
 }
 
-static const column node_columns[] = {
-    {"events", COUNT, offsetof(cm_node_totals, events)}, {"cases", COUNT, offsetof(cm_node_totals, cases)},
-    {"starts", COUNT, offsetof(cm_node_totals, starts)}, {"ends", COUNT, offsetof(cm_node_totals, ends)},
-    {"work_s", SECONDS, offsetof(cm_node_totals, work)},
-};
-static const column step_columns[] = {
-    {"source", ID, offsetof(cm_step, source)},           {"target", ID, offsetof(cm_step, target)},
-    {"count", COUNT, offsetof(cm_step, count)},          {"cases", COUNT, offsetof(cm_step, cases)},
-    {"total_s", SECONDS, offsetof(cm_step, wait.total)},
-};
-static const column handover_columns[] = {
-    {"source", ID, offsetof(cm_handover, source)},
-    {"target", ID, offsetof(cm_handover, target)},
-    {"count", COUNT, offsetof(cm_handover, count)},
-};
-static const column resource_activity_columns[] = {
-    {"resource", ID, offsetof(cm_resource_activity, resource)},
-    {"activity", ID, offsetof(cm_resource_activity, activity)},
-    {"events", COUNT, offsetof(cm_resource_activity, events)},
-};
-
-#define IN_ARRAY(list, array, count) \
-    list, CM_COUNT_OF(list), sizeof *(array), count, .records = (const char *)(array)
-#define IN_SPOOL(list, from, type) \
-    list, CM_COUNT_OF(list), sizeof(type), cm_spool_size(from) / sizeof(type), .spool = from
-
-bool cm_write_results_h5(cm_output *output, const cm_totals *totals, cm_error *err)
+bool cm_write_results_h5(cm_output *output, const cm_answer *answer, cm_error *err)
 {
-    const cm_nodes *activities = &totals->activities, *resources = &totals->resources;
-    const part parts[] = {
-        {"activities", {IN_ARRAY(node_columns, activities->totals, activities->count)}, activities},
-        {"resources", {IN_ARRAY(node_columns, resources->totals, resources->count)}, resources},
-        {"dfg",
-         {IN_ARRAY(step_columns, totals->steps, totals->step_count),
-          .matrix = {activities->count, activities->count}},
-         NULL},
-        {"handover",
-         {IN_SPOOL(handover_columns, &totals->handovers, cm_handover),
-          .matrix = {resources->count, resources->count}},
-         NULL},
-        {"resource_activities",
-         {IN_SPOOL(resource_activity_columns, &totals->resource_activities, cm_resource_activity),
-          .matrix = {resources->count, activities->count}},
-         NULL},
-    };
     char *path = cm_output_stage(output, "results.h5", err);
-    bool written = path && has_room(path, parts, CM_COUNT_OF(parts));
+    bool written = path && has_room(path, answer);
     if (written) {
         H5E_BEGIN_TRY
         {
-            written = write_file(path, totals, parts, CM_COUNT_OF(parts), err);
+            written = write_file(path, answer, err);
         }
         H5E_END_TRY;
     }

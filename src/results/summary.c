@@ -49,6 +49,8 @@ static json_t *quality_json(const cm_quality *quality)
         {"empty_traces", cm_json_count(quality->empty_traces)},
         {"unpaired_starts", cm_json_count(quality->unpaired_starts)},
         {"unpaired_completions", cm_json_count(quality->unpaired_completions)},
+        {"missing_starts", cm_json_count(quality->missing_starts)},
+        {"no_start", cm_json_count(quality->no_start)},
     };
     return cm_json_object(members, CM_COUNT_OF(members));
 }

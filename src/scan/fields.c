@@ -2,7 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/padded.h"
-#include "log/detail.h"
+#include "log/suspensions.h"
 #include "log/trace_label.h"
 
 /* 9999-12-30: an end from here on may be the placeholder 9999-12-31, in whatever zone. */
@@ -123,35 +123,66 @@ static bool parse_times(cm_fields *fields, const cm_rows *rows, cm_role role, cm
                                                   field->values, field->verdicts);
 }
 
-static bool read_ends(cm_fields *fields, const cm_rows *rows)
+/* Whether a row has no time in a column: the cell is empty, or a placeholder. */
+static bool is_unset(const cm_fields *fields, const cm_rows *rows, cm_role role, size_t row)
 {
-    cm_parsed_times *end = &fields->end;
-    const bool has_ends = cm_layout_role(fields->layout, CM_ROLE_END_TIME)->count;
-    fields->ends = has_ends ? end->values : fields->starts;
-    if (!has_ends)
-        return true;
-    bool plain = parse_times(fields, rows, CM_ROLE_END_TIME, end);
-    uint64_t late = 0;
-    for (size_t row = 0; row < rows->count; row++)
-        late |= (uint64_t)NEAR_END_OF_TIME - (uint64_t)end->values[row];
-    if (plain && !(late >> 63))
-        return true;
-    const cm_text *cells = cells_of(fields, rows, CM_ROLE_END_TIME, 0);
-    plain = true;
+    const cm_parsed_times *field = role == CM_ROLE_TIME ? &fields->start : &fields->end;
+    const cm_time time = field->values[row];
+    if (field->verdicts[row] == CM_TIME_OK &&
+        (time <= NEAR_END_OF_TIME || fields->layout->columns.exported != CM_NOT_EXPORTED))
+        return false;
+    return field->parser ? cm_time_is_placeholder(cells_of(fields, rows, role, 0)[row])
+                         : time == CM_NO_TIME || time >= NEAR_END_OF_TIME + CM_DAY / 2;
+}
+
+/* A time past the limit makes its difference negative, which sets the top bit. */
+static bool none_is_late(const cm_time *times, size_t count)
+{
+    uint64_t differences = 0;
+    for (size_t row = 0; row < count; row++)
+        differences |= (uint64_t)NEAR_END_OF_TIME - (uint64_t)times[row];
+    return !(differences >> 63);
+}
+
+/* A row with only one of its two times is an instant. Returns whether all rows then have both. */
+static bool fill_in_times(cm_fields *fields, const cm_rows *rows)
+{
+    cm_parsed_times *start = &fields->start, *end = &fields->end;
+    bool plain = true;
     for (size_t row = 0; row < rows->count; row++) {
-        bool doubtful =
-            end->verdicts[row] != CM_TIME_OK ||
-            (end->values[row] > NEAR_END_OF_TIME && fields->layout->columns.exported == CM_NOT_EXPORTED);
-        bool unset = end->parser ? doubtful && cm_time_is_placeholder(cells[row])
-                                 : doubtful && (end->values[row] == CM_NO_TIME ||
-                                                end->values[row] >= NEAR_END_OF_TIME + CM_DAY / 2);
-        if (unset) {
-            end->values[row] = fields->starts[row];
+        if (is_unset(fields, rows, CM_ROLE_END_TIME, row)) {
+            end->values[row] = start->values[row];
             end->verdicts[row] = CM_TIME_OK;
+        } else if (is_unset(fields, rows, CM_ROLE_TIME, row)) {
+            start->values[row] = end->values[row];
+            start->verdicts[row] = CM_TIME_OK;
+            fields->no_start++;
         }
-        plain &= end->verdicts[row] == CM_TIME_OK;
+        plain &= start->verdicts[row] == CM_TIME_OK && end->verdicts[row] == CM_TIME_OK;
     }
     return plain;
+}
+
+static bool read_times(cm_fields *fields, const cm_rows *rows)
+{
+    const bool has_ends = cm_layout_role(fields->layout, CM_ROLE_END_TIME)->count;
+    fields->starts = fields->start.values;
+    fields->ends = has_ends ? fields->end.values : fields->starts;
+    fields->no_start = 0;
+    bool plain = parse_times(fields, rows, CM_ROLE_TIME, &fields->start);
+    if (!has_ends)
+        return plain;
+    plain &= parse_times(fields, rows, CM_ROLE_END_TIME, &fields->end);
+    return (plain && none_is_late(fields->starts, rows->count) && none_is_late(fields->ends, rows->count)) ||
+           fill_in_times(fields, rows);
+}
+
+static bool suspensions_are_sound(const cm_fields *fields, const cm_rows *rows)
+{
+    bool sound = true;
+    for (size_t row = 0; cm_layout_role(fields->layout, CM_ROLE_SUSPENDED)->count && row < rows->count; row++)
+        sound &= cm_suspensions_are_sound(cells_of(fields, rows, CM_ROLE_SUSPENDED, 0)[row]);
+    return sound;
 }
 
 static bool read_orders(cm_fields *fields, const cm_rows *rows)
@@ -206,9 +237,7 @@ bool cm_fields_read(cm_fields *fields, const cm_rows *rows, bool *plain, cm_erro
     fields->resources = cells_of(fields, rows, CM_ROLE_RESOURCE, 0);
     fields->transitions = cells_of(fields, rows, CM_ROLE_LIFECYCLE, 0);
     fields->instances = cells_of(fields, rows, CM_ROLE_INSTANCE, 0);
-    fields->starts = fields->start.values;
-    *plain = parse_times(fields, rows, CM_ROLE_TIME, &fields->start);
-    *plain &= read_ends(fields, rows);
+    *plain = read_times(fields, rows) && suspensions_are_sound(fields, rows);
     *plain &= read_orders(fields, rows);
     *plain &= rows->all_whole && none_is_empty(fields->cases, rows->count) &&
               none_is_empty(fields->activities, rows->count) && is_utf8(fields->layout, rows);

@@ -22,6 +22,7 @@ typedef struct {
     const cm_layout *layout;
     const cm_text *cases, *activities, *resources, *transitions, *instances;
     const cm_time *starts, *ends;
+    size_t no_start;              /* rows with an end alone */
     cm_sum orders[CM_BATCH_ROWS]; /* only if the file has such a column */
 
     cm_parsed_times start, end;

@@ -5,10 +5,7 @@
 
 #include "formats/table.h"
 
-typedef struct cm_slice_report {
-    uint64_t begin, end, lines, consumed, nanoseconds;
-    uint32_t at_end, failed;
-} report;
+typedef cm_slice_report report;
 
 #define NO_LINE UINT64_MAX
 
@@ -53,11 +50,12 @@ static bool enter_file(cm_rounds *rounds, size_t file, cm_error *err)
 static bool pass_rows(void *context, cm_rows *rows, cm_error *err)
 {
     cm_rounds *rounds = context;
-    uint64_t line = NO_LINE;
-    if (rounds->plan.consumer.take(rounds->plan.consumer.context, rows, &line, err))
+    cm_row_fault fault = {.line = NO_LINE};
+    if (rounds->plan.consumer.take(rounds->plan.consumer.context, rows, &fault, err))
         return true;
-    rounds->slice.failed_at_line = line != NO_LINE;
-    rounds->slice.failed_line = line;
+    rounds->slice.failed_at_line = fault.line != NO_LINE;
+    rounds->slice.failed_line = fault.line;
+    rounds->slice_finding = fault.finding;
     return false;
 }
 
@@ -66,6 +64,7 @@ static void clear_slice(cm_rounds *rounds, uint64_t begin)
     rounds->slice = (cm_slice){.begin = begin, .end = begin, .limit = own_task(rounds)->limit};
     rounds->slice.slack = rounds->plan.chunk / 4; /* no slice is shorter than half a chunk */
     cm_error_clear(&rounds->slice_error);
+    rounds->slice_finding = 0;
 }
 
 static void read_slice(cm_rounds *rounds, uint64_t begin, bool guess)
@@ -95,20 +94,28 @@ static void read_again(cm_rounds *rounds, const report *before)
     rounds->slice.at_end = before->at_end;
 }
 
-/* Tells all ranks about all slices, and mends those that do not meet. True once they all do. */
+static bool share_reports(cm_rounds *rounds, cm_error *err)
+{
+    const cm_row_consumer *consumer = &rounds->plan.consumer;
+    const cm_slice *slice = &rounds->slice;
+    const report own = {slice->begin,
+                        slice->end,
+                        slice->lines,
+                        slice->consumed,
+                        rounds->slice_nanoseconds,
+                        slice->at_end,
+                        !cm_ok(&rounds->slice_error),
+                        rounds->votes};
+    if (consumer->announce)
+        return consumer->announce(consumer->context, &own, rounds->reports, err);
+    cm_team_gather_all(rounds->plan.team, &own, sizeof own, rounds->reports);
+    return true;
+}
+
+/* Reads again the slices that do not meet the one before. True if they all did. */
 static bool check_seams(cm_rounds *rounds)
 {
     const cm_team *team = rounds->plan.team;
-    const cm_slice *slice = &rounds->slice;
-    report mine = {slice->begin,
-                   slice->end,
-                   slice->lines,
-                   slice->consumed,
-                   rounds->slice_nanoseconds,
-                   slice->at_end,
-                   !cm_ok(&rounds->slice_error)};
-    cm_team_gather_all(team, &mine, sizeof mine, rounds->reports);
-
     bool all_meet = true;
     const report *before = NULL;
     for (size_t rank = 0, file = CM_NO_FILE; rank < team->size; rank++) {
@@ -131,6 +138,7 @@ static void hold_fault(cm_rounds *rounds, size_t file, uint64_t first_line)
 {
     const cm_error *cause = &rounds->slice_error;
     cm_error_clear(&rounds->fault);
+    rounds->finding = rounds->slice_finding;
     if (rounds->slice.failed_at_line)
         cm_error_set(&rounds->fault, cause->status, "%s, %s %" PRIu64 ": %s",
                      rounds->plan.files->paths.items[file], cm_line_word(&rounds->plan.files->facts[file]),
@@ -180,33 +188,61 @@ static uint64_t book_slices(cm_rounds *rounds)
     return first_line;
 }
 
-bool cm_rounds_next(cm_rounds *rounds, cm_error *err)
+static void tell_fault(cm_rounds *rounds, cm_error *err)
 {
-    const cm_rounds_plan *plan = &rounds->plan;
-    if (!cm_schedule_next(&rounds->schedule)) {
-        if (cm_team_agree(plan->team, err) && rounds->fault_is_mine)
-            *err = rounds->fault;
-        else
-            rounds->fault_is_mine = false;
-        cm_team_agree(plan->team, err);
-        return false;
-    }
-    read_slice(rounds, own_task(rounds)->begin, own_task(rounds)->follows);
-    cm_phase phase = cm_team_enter(plan->team, CM_PHASE_EXCHANGE);
-    while (!check_seams(rounds)) {
-    }
-    cm_team_enter(plan->team, phase);
+    if (cm_team_agree(rounds->plan.team, err) && rounds->fault_is_mine)
+        *err = rounds->fault;
+    else
+        rounds->fault_is_mine = false;
+    int64_t finding = rounds->fault_is_mine ? rounds->finding : 0;
+    cm_team_agree_on_most(rounds->plan.team, &finding, 1, err);
+    rounds->finding = (int)finding;
+}
 
-    uint64_t first_line = book_slices(rounds);
+/* Proves and books the slices of this round. */
+static bool settle(cm_rounds *rounds, uint64_t *first_line, cm_error *err)
+{
+    do {
+        if (!share_reports(rounds, err))
+            return false;
+    } while (!check_seams(rounds));
+    rounds->carried = 0;
+    for (size_t rank = 0; rank < rounds->schedule.ranks; rank++)
+        rounds->carried |= rounds->reports[rank].votes;
+    const size_t end_file = rounds->schedule.end_file;
+    *first_line = book_slices(rounds);
+    if (rounds->schedule.end_file == end_file)
+        return true;
     if (own_task(rounds)->file >= rounds->schedule.end_file && own_task(rounds)->file != CM_NO_FILE)
-        plan->consumer.forget(plan->consumer.context);
+        rounds->plan.consumer.forget(rounds->plan.consumer.context);
+    return share_reports(rounds, err);
+}
+
+static bool commit(cm_rounds *rounds, uint64_t first_line, cm_error *err)
+{
     rounds->count++;
     rounds->empty_traces += rounds->slice.empty_traces;
     rounds->vector_rows += rounds->slice.vector_rows;
     rounds->libcsv_rows += rounds->slice.libcsv_rows;
-    bool committed = plan->consumer.commit(plan->consumer.context, first_line, err);
-    rounds->fault_is_mine &= committed;
-    return committed;
+    return rounds->plan.consumer.commit(rounds->plan.consumer.context, first_line, err);
+}
+
+bool cm_rounds_next(cm_rounds *rounds, cm_error *err)
+{
+    if (!cm_schedule_next(&rounds->schedule)) {
+        tell_fault(rounds, err);
+        return false;
+    }
+    read_slice(rounds, own_task(rounds)->begin, own_task(rounds)->follows);
+    uint64_t first_line;
+    const cm_phase phase = cm_team_enter(rounds->plan.team, CM_PHASE_EXCHANGE);
+    const bool settled = settle(rounds, &first_line, err);
+    cm_team_enter(rounds->plan.team, phase);
+    if (settled && commit(rounds, first_line, err))
+        return true;
+    rounds->fault_is_mine = false;
+    rounds->finding = 0;
+    return false;
 }
 
 bool cm_rounds_run(cm_rounds *rounds, cm_round_watcher watcher, cm_error *err)

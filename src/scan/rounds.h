@@ -10,17 +10,33 @@
 #include "formats/source.h"
 #include "scan/schedule.h"
 
+/* What a rank tells all others in a round. */
+typedef struct {
+    uint64_t begin, end, lines, consumed, nanoseconds;
+    uint16_t at_end, failed;
+    uint32_t votes;
+} cm_slice_report;
+
+/* What a consumer can say of its failure. */
+typedef struct {
+    uint64_t line; /* if one row is the cause, its entry in `lines` */
+    int finding;   /* above 0 if that row is no fault, but shows that the reading must start again */
+} cm_row_fault;
+
 /* What becomes of the rows. */
 typedef struct {
     void *context;
     /* Prepares for a file, and lends the batch that it is read into until the next call. */
     cm_rows *(*enter)(void *context, const cm_source *source, cm_error *err);
-    /* Takes a batch. If it fails because of one row, it sets *line to that row's entry in `lines`. */
-    bool (*take)(void *context, cm_rows *rows, uint64_t *line, cm_error *err);
+    bool (*take)(void *context, cm_rows *rows, cm_row_fault *fault, cm_error *err);
     /* Undoes all that was taken since the last commit. */
     void (*forget)(void *context);
     /* Collective, as in exchange/team.h: what was taken is final. Its lines count from `first_line`. */
     bool (*commit)(void *context, uint64_t first_line, cm_error *err);
+    /* NULL, or collective as above: gives each rank the reports of all, in rank order. It is for a consumer
+     * that has an exchange of its own in which they can ride. The last call of a round follows its last
+     * change. */
+    bool (*announce)(void *context, const cm_slice_report *own, cm_slice_report *all, cm_error *err);
 } cm_row_consumer;
 
 /* All borrowed. */
@@ -41,12 +57,16 @@ typedef struct {
     uint64_t empty_traces, vector_rows, libcsv_rows; /* of this rank */
     bool fault_is_mine;                              /* the reading failed in a slice of this rank */
 
+    int finding;             /* once it has failed: that of the fault, the same on all ranks */
+    uint32_t votes, carried; /* bits that this rank casts, and those that any rank cast in the last round */
+
     cm_source *source;
     cm_rows *rows;
     cm_slice slice;
     uint64_t slice_nanoseconds;
     cm_error slice_error, fault;
-    struct cm_slice_report *reports;
+    cm_slice_report *reports;
+    int slice_finding;
 } cm_rounds;
 
 /* Collective. Release it with cm_rounds_free (not collective), also after a failure. */

@@ -5,6 +5,7 @@
 
 #include "base/decimal.h"
 #include "base/padded.h"
+#include "log/suspensions.h"
 
 #define MOST_NAMES_COMPARED 256 /* which bounds the work on a bad row */
 
@@ -100,6 +101,17 @@ static bool has_order_number(const suspect *s)
     return false;
 }
 
+static bool has_sound_suspensions(const suspect *s)
+{
+    return !cm_layout_role(s->layout, CM_ROLE_SUSPENDED)->count ||
+           cm_suspensions_are_sound(cell_of(s, CM_ROLE_SUSPENDED, 0)) ||
+           cm_fail(s->reason,
+                   "column %s holds %s, but needs intervals in ascending order, such as "
+                   "2024-01-20T10:00:00Z/2024-01-22T08:00:00Z",
+                   cm_show(cm_layout_name(s->layout, CM_ROLE_SUSPENDED, 0)).text,
+                   cm_show(cell_of(s, CM_ROLE_SUSPENDED, 0)).text);
+}
+
 static bool is_name_of(const cm_header *header, size_t column, cm_text cell)
 {
     return cm_text_equal_folded(cell, cm_text_trim(cm_header_name(header, column)));
@@ -193,7 +205,8 @@ cm_row_verdict cm_screen_row(const cm_fields *fields, const cm_rows *rows, size_
         return CM_ROW_FATAL;
     bool sound = cm_screen_shape(s.layout->header, s.layout->source->header.count, rows, row, reason) &&
                  is_filled(&s, CM_ROLE_CASE, fields->cases[row]) &&
-                 is_filled(&s, CM_ROLE_ACTIVITY, fields->activities[row]) && has_order_number(&s);
+                 is_filled(&s, CM_ROLE_ACTIVITY, fields->activities[row]) && has_order_number(&s) &&
+                 has_sound_suspensions(&s);
     cm_row_verdict verdict = sound ? judge_times(&s) : CM_ROW_BAD;
     return verdict != CM_ROW_BAD || is_no_other_header(&s) ? verdict : CM_ROW_FATAL;
 }

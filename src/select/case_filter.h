@@ -1,27 +1,23 @@
-/* Stands before a sink, and lets through the events that pass --where, of the cases that pass all tests. */
+/* The second stage of a selection: lets through the cases that pass all tests. */
 #pragma once
 
 #include "select/case_tests.h"
-#include "select/held_case.h"
+#include "select/picker.h"
 
 /* The counts are this rank's. Each test's removal gets the cases that it was the first to refuse. */
 typedef struct {
     cm_case_tests *tests;
-    cm_case_sink sink;
-    uint64_t unwanted[CM_MOST_CLAUSES]; /* events, by the first clause of --where that they fail */
+    cm_picker picker;
+    cm_measures measures;
     uint64_t removed_rows;
-
-    uint64_t case_events, case_rows; /* of the open case, after --where */
-    cm_buffer events, details;
-    cm_held_case held;
+    uint64_t open_events, open_rows; /* of the case that comes in stretches */
+    uint32_t *refusals;              /* by case: that test, from 1, or 0 */
+    int64_t *findings;               /* by case, for one test at a time */
+    size_t refusal_capacity, finding_capacity;
 } cm_case_filter;
 
 /* Borrows the tests, and zeroes their counts. Release it with cm_case_filter_free. */
-cm_case_filter cm_case_filter_new(cm_case_tests *tests, cm_case_sink sink, cm_scratch *scratch,
-                                  size_t memory);
+cm_case_filter cm_case_filter_new(cm_case_tests *tests, const cm_calendar *calendar, cm_picker picker);
 void cm_case_filter_free(cm_case_filter *filter);
 
-cm_case_sink cm_case_filter_sink(cm_case_filter *filter);
-
-/* The rows of the input that a stretch was made of. Pairs must come with details. */
-uint64_t cm_case_rows(const cm_case *stretch);
+cm_block_sink cm_case_filter_sink(cm_case_filter *filter);

@@ -4,7 +4,7 @@
 
 #include "base/notify.h"
 #include "base/number.h"
-#include "select/row_filter.h"
+#include "select/predicates.h"
 #include "select/wording.h"
 
 static const char *const option_of[] = {"--case-where",   "--with",        "--without", "--starts-with",
@@ -124,67 +124,80 @@ static bool names_activity(const cm_case_test *test, uint32_t activity)
     return false;
 }
 
-static void watch(cm_case_test *test, const cm_case *stretch)
+unsigned cm_case_test_measures(const cm_case_test *test)
 {
-    const cm_event *events = stretch->events;
-    if (stretch->opens) {
-        test->found = test->kind == CM_TEST_STARTS_WITH && names_activity(test, events[0].activity);
-        test->start = test->end = events[0].start;
-    }
+    return test->kind >= CM_TEST_SINCE ? CM_MEASURE_SPANS : 0;
+}
+
+/* An event that is not looked for marks the spare entry after the cases, so no step waits for the one before.
+ */
+#define MARK_CASES(block, found, is_looked_for)                                             \
+    for (size_t i = 0, count = (block)->count, spare = (block)->case_count; i < count; i++) \
+    (found)[(is_looked_for) ? (block)->cases[i] : spare] = 1
+
+/* Counts how many of the two activities have come in their order. */
+static void follow(const cm_case_test *test, const cm_block *block, int64_t *restrict found)
+{
+    const uint32_t awaited[] = {test->activities[0], test->activities[1], CM_NO_ID};
+    for (size_t i = 0; i < block->count; i++)
+        found[block->cases[i]] += block->activities[i] == awaited[found[block->cases[i]]];
+}
+
+static void look(const cm_case_test *test, const cm_block *block, int64_t *restrict found)
+{
+    const uint32_t *activities = block->activities,
+                   activity = test->names.count ? test->activities[0] : CM_NO_ID;
     switch (test->kind) {
     case CM_TEST_WHERE:
-        for (size_t i = 0; i < stretch->count; i++)
-            test->found |= !(stretch->details[i].marks & CM_FAILS_CASE_WHERE);
+        MARK_CASES(block, found, !(block->verdicts[i] & CM_FAILS_CASE_WHERE));
         break;
     case CM_TEST_WITH:
     case CM_TEST_WITHOUT:
+        MARK_CASES(block, found, activities[i] == activity);
+        break;
     case CM_TEST_FOLLOWS:
-        for (size_t i = 0; i < stretch->count && test->found < test->names.count; i++)
-            test->found += events[i].activity == test->activities[test->found];
+        follow(test, block, found);
+        break;
+    case CM_TEST_STARTS_WITH:
+        for (size_t c = 0; block->opens && c < block->case_count; c++)
+            found[c] = names_activity(test, activities[block->firsts[c]]);
         break;
     case CM_TEST_ENDS_WITH:
-        test->found = names_activity(test, events[stretch->count - 1].activity);
-        break;
-    case CM_TEST_MIN_DURATION:
-    case CM_TEST_MAX_DURATION:
-        for (size_t i = 0; i < stretch->count; i++)
-            test->end = CM_MAX(test->end, events[i].end);
+        for (size_t c = 0; c < block->case_count; c++)
+            found[c] = names_activity(test, activities[block->firsts[c + 1] - 1]);
         break;
     default:
         break;
     }
 }
 
-void cm_case_tests_watch(cm_case_tests *tests, const cm_case *stretch)
-{
-    for (size_t i = 0; i < tests->count; i++)
-        watch(&tests->items[i], stretch);
-}
-
-static bool passes(const cm_case_test *test)
+static bool is_passed(const cm_case_test *test, int64_t found, const cm_case_span *spans, size_t index)
 {
     switch (test->kind) {
     case CM_TEST_WITHOUT:
-        return test->found == 0;
+        return found == 0;
     case CM_TEST_FOLLOWS:
-        return test->found == 2;
+        return found == 2;
     case CM_TEST_SINCE:
-        return test->start >= test->limit;
+        return spans[index].start >= test->limit;
     case CM_TEST_UNTIL:
-        return test->start < test->limit;
+        return spans[index].start < test->limit;
     case CM_TEST_MIN_DURATION:
-        return test->end - test->start >= test->limit;
+        return spans[index].duration >= test->limit;
     case CM_TEST_MAX_DURATION:
-        return test->end - test->start <= test->limit;
+        return spans[index].duration <= test->limit;
     default:
-        return test->found > 0;
+        return found > 0;
     }
 }
 
-cm_case_test *cm_case_tests_judge(const cm_case_tests *tests)
+void cm_case_test_judge(cm_case_test *test, const cm_measures *measures, int64_t *passes)
 {
-    for (size_t i = 0; i < tests->count; i++)
-        if (!passes(&tests->items[i]))
-            return &tests->items[i];
-    return NULL;
+    const cm_block *block = measures->block;
+    memset(passes, 0, block->case_count * sizeof *passes);
+    passes[0] = block->opens ? 0 : test->open;
+    look(test, block, passes);
+    test->open = passes[0];
+    for (size_t c = 0; c < block->case_count; c++)
+        passes[c] = is_passed(test, passes[c], measures->spans, c);
 }

@@ -1,8 +1,9 @@
-/* What a case must pass to be kept: a test for each option, which sees the case a stretch at a time. */
+/* What a case must pass to be kept: a test for each option, which judges a block at a time. */
 #pragma once
 
-#include "load/cases/numbering.h"
+#include "analyses/measure.h"
 #include "log/census.h"
+#include "log/numbering.h"
 #include "options/options.h"
 #include "time/parse.h"
 
@@ -26,8 +27,7 @@ typedef struct {
     uint32_t *activities; /* their ids, or CM_NO_ID */
     int64_t limit;        /* a time or a duration */
 
-    size_t found; /* in the open case: how many of the things that it looks for */
-    cm_time start, end;
+    int64_t open; /* what it has found in the case that comes in stretches */
 } cm_case_test;
 
 /* Zeroed is empty. */
@@ -45,8 +45,9 @@ void cm_case_tests_free(cm_case_tests *tests);
 bool cm_case_tests_meet_log(cm_case_tests *tests, const cm_numbering *activities, bool timed,
                             const cm_observer *observer, cm_error *err);
 
-/* Shows all tests a stretch. */
-void cm_case_tests_watch(cm_case_tests *tests, const cm_case *stretch);
+/* What a test needs to be measured of a block. */
+unsigned cm_case_test_measures(const cm_case_test *test);
 
-/* After a case's last stretch: the first test that it fails, or NULL. */
-cm_case_test *cm_case_tests_judge(const cm_case_tests *tests);
+/* Must see every block. Leaves 0 in `passes` for each case that ends in it and fails. That has room for one
+ * more. */
+void cm_case_test_judge(cm_case_test *test, const cm_measures *measures, int64_t *passes);

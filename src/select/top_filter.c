@@ -1,20 +1,27 @@
 #include "select/top_filter.h"
 
-#include "select/case_filter.h"
+#include "base/memory.h"
 
-static bool survey(void *context, const cm_case *stretch, cm_error *err)
+#include <stdlib.h>
+
+static bool survey(void *context, const cm_block *block, cm_error *err)
 {
     cm_top_filter *filter = context;
     uint64_t *size = filter->case_size;
-    size[0] = (stretch->opens ? 0 : size[0]) + stretch->count;
-    size[1] = (stretch->opens ? 0 : size[1]) + cm_case_rows(stretch);
-    return cm_variant_ranks_add(&filter->ranks, stretch,
-                                (cm_text){(const char *)size, sizeof filter->case_size}, err);
+    bool added = cm_variant_ranks_add(&filter->ranks, block, err);
+    for (size_t c = 0; added && c < block->case_count; c++) {
+        size[0] = (block->opens ? 0 : size[0]) + block->firsts[c + 1] - block->firsts[c];
+        size[1] = (block->opens ? 0 : size[1]) + cm_block_rows(block, block->firsts[c], block->firsts[c + 1]);
+        added = !block->closes ||
+                cm_variant_ranks_note(&filter->ranks, block, c,
+                                      (cm_text){(const char *)size, sizeof filter->case_size}, err);
+    }
+    return added;
 }
 
-cm_case_sink cm_top_filter_survey(cm_top_filter *filter)
+cm_block_sink cm_top_filter_survey(cm_top_filter *filter)
 {
-    return (cm_case_sink){survey, filter};
+    return (cm_block_sink){survey, filter};
 }
 
 bool cm_top_filter_judge(cm_top_filter *filter, uint64_t wanted, cm_workspace space, cm_error *err)
@@ -30,24 +37,29 @@ bool cm_top_filter_judge(cm_top_filter *filter, uint64_t wanted, cm_workspace sp
         filter->removed_rows += keep ? 0 : cm_load64(size.bytes + sizeof(uint64_t));
     }
     cm_variant_ranks_free(&filter->ranks);
+    filter->has_verdicts = true;
     return cm_team_agree(space.team, err);
 }
 
-static bool take(void *context, const cm_case *stretch, cm_error *err)
+static bool take(void *context, const cm_block *block, cm_error *err)
 {
     cm_top_filter *filter = context;
-    if (stretch->opens &&
-        !cm_spool_next(&filter->reader, &filter->keeps_case, sizeof filter->keeps_case, err))
-        return cm_fail(err, "a second visit of the log met more cases than the first");
-    return !filter->keeps_case || filter->sink.take(filter->sink.context, stretch, err);
+    const size_t count = cm_block_closed(block);
+    const char *keeps = count ? cm_spool_take(&filter->reader, count, err) : "";
+    if (!keeps || !CM_RESERVE(filter->refusals, filter->capacity, count, err))
+        return cm_fail(err, "a second scan of the log met more cases than the first");
+    for (size_t c = 0; c < count; c++)
+        filter->refusals[c] = !keeps[c];
+    return cm_picker_pass_cases(&filter->picker, block, filter->refusals, err);
 }
 
-cm_case_sink cm_top_filter_sink(cm_top_filter *filter, cm_case_sink sink)
+cm_block_sink cm_top_filter_sink(cm_top_filter *filter, cm_picker picker)
 {
     cm_spool_reader_free(&filter->reader);
+    cm_picker_free(&filter->picker);
     filter->reader = (cm_spool_reader){.spool = &filter->verdicts};
-    filter->sink = sink;
-    return (cm_case_sink){take, filter};
+    filter->picker = picker;
+    return (cm_block_sink){take, filter};
 }
 
 void cm_top_filter_free(cm_top_filter *filter)
@@ -55,4 +67,6 @@ void cm_top_filter_free(cm_top_filter *filter)
     cm_variant_ranks_free(&filter->ranks);
     cm_spool_free(&filter->verdicts);
     cm_spool_reader_free(&filter->reader);
+    cm_picker_free(&filter->picker);
+    free(filter->refusals);
 }

@@ -11,7 +11,7 @@ typedef struct {
 
 /* Its older bytes are in extents, and the rest in pages, of which only the last has room. */
 typedef struct {
-    uint64_t size, spilled;
+    uint64_t spilled;
     extent *extents;
     size_t extent_count, extent_capacity;
     char **pages;
@@ -20,6 +20,7 @@ typedef struct {
 
 struct cm_buckets {
     chain *chains;
+    cm_bucket_tail *tails;
     uint32_t count;
     size_t memory;
     cm_pages pages;
@@ -30,14 +31,17 @@ cm_buckets *cm_buckets_new(uint32_t count, uint32_t in_use, cm_scratch *scratch,
 {
     cm_buckets *buckets = cm_allocate(1, sizeof *buckets, err);
     chain *chains = cm_allocate(count, sizeof *chains, err);
-    if (!buckets || !chains) {
+    cm_bucket_tail *tails = cm_allocate(count, sizeof *tails, err);
+    if (!buckets || !chains || !tails) {
         free(buckets);
+        free(tails);
         free(chains);
         return NULL;
     }
     /* The half-empty last pages should take a small part of the memory. */
     size_t page_size = cm_power_of_two_at_least(memory / 8 / CM_MAX(in_use, 1));
     *buckets = (cm_buckets){.chains = chains,
+                            .tails = tails,
                             .count = count,
                             .memory = memory,
                             .pages = cm_pages_new(CM_CLAMP(page_size, 256, 16 * CM_KIB), memory),
@@ -56,6 +60,7 @@ void cm_buckets_free(cm_buckets *buckets)
     cm_pages_release(&buckets->pages);
     cm_scratch_close(&buckets->file);
     free(buckets->chains);
+    free(buckets->tails);
     free(buckets);
 }
 
@@ -66,25 +71,34 @@ uint32_t cm_buckets_count(const cm_buckets *buckets)
 
 uint64_t cm_buckets_size(const cm_buckets *buckets, uint32_t bucket)
 {
-    return buckets->chains[bucket].size;
+    const chain *own = &buckets->chains[bucket];
+    const cm_bucket_tail tail = buckets->tails[bucket];
+    return own->spilled + own->page_count * buckets->pages.page_size - (size_t)(tail.end - tail.at);
 }
 
-static void return_pages(cm_buckets *buckets, chain *bucket)
+cm_bucket_tail *cm_buckets_tails(cm_buckets *buckets)
 {
-    while (bucket->page_count)
-        cm_pages_return(&buckets->pages, bucket->pages[--bucket->page_count]);
+    return buckets->tails;
 }
 
-static bool spill_chain(cm_buckets *buckets, chain *bucket, cm_error *err)
+static void return_pages(cm_buckets *buckets, uint32_t bucket)
 {
-    if (!CM_RESERVE(bucket->extents, bucket->extent_capacity, bucket->extent_count + 1, err))
+    chain *own = &buckets->chains[bucket];
+    while (own->page_count)
+        cm_pages_return(&buckets->pages, own->pages[--own->page_count]);
+    buckets->tails[bucket] = (cm_bucket_tail){0};
+}
+
+static bool spill_chain(cm_buckets *buckets, uint32_t bucket, cm_error *err)
+{
+    chain *own = &buckets->chains[bucket];
+    const extent written = {buckets->file.size, cm_buckets_size(buckets, bucket)};
+    if (!CM_RESERVE(own->extents, own->extent_capacity, own->extent_count + 1, err) ||
+        !cm_scratch_append_pages(&buckets->file, own->pages, buckets->pages.page_size,
+                                 written.end - own->spilled, err))
         return false;
-    extent written = {buckets->file.size, bucket->size};
-    if (!cm_scratch_append_pages(&buckets->file, bucket->pages, buckets->pages.page_size,
-                                 bucket->size - bucket->spilled, err))
-        return false;
-    bucket->extents[bucket->extent_count++] = written;
-    bucket->spilled = bucket->size;
+    own->extents[own->extent_count++] = written;
+    own->spilled = written.end;
     return_pages(buckets, bucket);
     return true;
 }
@@ -92,7 +106,7 @@ static bool spill_chain(cm_buckets *buckets, chain *bucket, cm_error *err)
 static bool spill(cm_buckets *buckets, cm_error *err)
 {
     for (uint32_t bucket = 0; bucket < buckets->count; bucket++)
-        if (buckets->chains[bucket].page_count && !spill_chain(buckets, &buckets->chains[bucket], err))
+        if (buckets->chains[bucket].page_count && !spill_chain(buckets, bucket, err))
             return false;
     return true;
 }
@@ -108,30 +122,30 @@ bool cm_buckets_limit(cm_buckets *buckets, size_t memory, cm_error *err)
     return true;
 }
 
-static bool add_page(cm_buckets *buckets, chain *bucket, cm_error *err)
+static bool add_page(cm_buckets *buckets, uint32_t bucket, cm_error *err)
 {
+    chain *own = &buckets->chains[bucket];
     if (!cm_pages_available(&buckets->pages, buckets->memory) && !spill(buckets, err))
         return false;
-    if (!CM_RESERVE(bucket->pages, bucket->page_capacity, bucket->page_count + 1, err))
+    if (!CM_RESERVE(own->pages, own->page_capacity, own->page_count + 1, err))
         return false;
     char *page = cm_pages_take(&buckets->pages, err);
-    if (page)
-        bucket->pages[bucket->page_count++] = page;
-    return page != NULL;
+    if (!page)
+        return false;
+    own->pages[own->page_count++] = page;
+    buckets->tails[bucket] = (cm_bucket_tail){page, page + buckets->pages.page_size};
+    return true;
 }
 
 bool cm_buckets_append(cm_buckets *buckets, uint32_t bucket, cm_text bytes, cm_error *err)
 {
-    chain *to = &buckets->chains[bucket];
-    size_t page_size = buckets->pages.page_size;
+    cm_bucket_tail *tail = &buckets->tails[bucket];
     while (bytes.length) {
-        size_t used = (to->size - to->spilled) & (page_size - 1);
-        if (used == 0 && !add_page(buckets, to, err))
+        if (tail->at == tail->end && !add_page(buckets, bucket, err))
             return false;
-        size_t length = CM_MIN(bytes.length, page_size - used);
-        memcpy(to->pages[to->page_count - 1] + used, bytes.bytes, length);
-        to->size += length;
-        bytes = (cm_text){bytes.bytes + length, bytes.length - length};
+        const size_t length = CM_MIN(bytes.length, (size_t)(tail->end - tail->at));
+        tail->at = mempcpy(tail->at, bytes.bytes, length);
+        bytes = cm_text_after(bytes, length);
     }
     return true;
 }
@@ -170,7 +184,7 @@ bool cm_buckets_read(const cm_buckets *buckets, uint32_t bucket, uint64_t offset
                      cm_error *err)
 {
     const chain *from = &buckets->chains[bucket];
-    uint64_t end = offset + CM_MIN(size, from->size - offset);
+    uint64_t end = offset + CM_MIN(size, cm_buckets_size(buckets, bucket) - offset);
     if (!cm_buffer_reserve(out, end - offset, err))
         return false;
     while (offset < end) {
@@ -186,8 +200,8 @@ bool cm_buckets_read(const cm_buckets *buckets, uint32_t bucket, uint64_t offset
 void cm_buckets_empty(cm_buckets *buckets, uint32_t bucket)
 {
     chain *emptied = &buckets->chains[bucket];
-    return_pages(buckets, emptied);
-    emptied->size = emptied->spilled = emptied->extent_count = 0;
+    return_pages(buckets, bucket);
+    emptied->spilled = emptied->extent_count = 0;
 }
 
 static bool append_block(void *buckets, uint32_t bucket, cm_text bytes, cm_error *err)
@@ -195,7 +209,7 @@ static bool append_block(void *buckets, uint32_t bucket, cm_text bytes, cm_error
     return cm_buckets_append(buckets, bucket, bytes, err);
 }
 
-cm_block_sink cm_buckets_sink(cm_buckets *buckets)
+cm_bucket_sink cm_buckets_sink(cm_buckets *buckets)
 {
-    return (cm_block_sink){append_block, buckets};
+    return (cm_bucket_sink){append_block, buckets};
 }

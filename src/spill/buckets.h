@@ -21,6 +21,15 @@ bool cm_buckets_limit(cm_buckets *buckets, size_t memory, cm_error *err);
 
 bool cm_buckets_append(cm_buckets *buckets, uint32_t bucket, cm_text bytes, cm_error *err);
 
+/* The free part of a bucket's last page. Writing at `at` and moving it on, up to `end`, appends to the
+ * bucket. */
+typedef struct {
+    char *at, *end;
+} cm_bucket_tail;
+
+/* By bucket, and valid as long as the buckets are. */
+cm_bucket_tail *cm_buckets_tails(cm_buckets *buckets);
+
 /* Appends to `out` up to `size` of a bucket's bytes, from `offset` on. */
 bool cm_buckets_read(const cm_buckets *buckets, uint32_t bucket, uint64_t offset, size_t size, cm_buffer *out,
                      cm_error *err);
@@ -31,7 +40,7 @@ void cm_buckets_empty(cm_buckets *buckets, uint32_t bucket);
 typedef struct {
     bool (*take)(void *context, uint32_t bucket, cm_text bytes, cm_error *err);
     void *context;
-} cm_block_sink;
+} cm_bucket_sink;
 
 /* A sink that appends to the buckets. */
-cm_block_sink cm_buckets_sink(cm_buckets *buckets);
+cm_bucket_sink cm_buckets_sink(cm_buckets *buckets);

@@ -1,7 +1,9 @@
 /* The Gregorian calendar, carried back to the year 1. Days count from 1970-01-01. */
 #pragma once
 
-#include "log/event.h"
+#include "base/error.h"
+#include "base/instant.h"
+#include "base/text.h"
 
 #define CM_HOUR_SECONDS 3600
 #define CM_DAY_SECONDS 86400

@@ -1,7 +1,9 @@
 /* Writes times. */
 #pragma once
 
-#include "log/event.h"
+#include "base/error.h"
+#include "base/instant.h"
+#include "base/text.h"
 
 #define CM_ISO_TIME_SIZE sizeof "2024-01-20T10:00:00.000001Z"
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "log/event.h"
+#include "base/instant.h"
+#include "base/text.h"
 
 typedef struct cm_zone cm_zone;
 

@@ -7,8 +7,9 @@ from harness import ROOT
 # A folder may include those of earlier lines only.
 LAYERS = [
     ["base"],
-    ["log", "model", "options"],
-    ["time", "spill"],
+    ["time", "model", "options"],
+    ["log"],
+    ["spill"],
     ["exchange"],
     ["files", "job"],
     ["formats"],
@@ -16,13 +17,14 @@ LAYERS = [
     ["join"],
     ["load", "analyses"],
     ["select", "discover", "conform", "compare"],
+    ["ask"],
     ["results", "report"],
     ["generate", "convert"],
+    ["server"],
     ["commands"],
-    ["cli"],
+    ["cli", "python"],
 ]
-# Headers that an earlier layer still includes.
-INCLUDED_FROM_BELOW = ("formats/inputs.h", "load/inspect/hints.h", "commands/load/visit.h")
+
 LEVEL = {folder: level for level, folders in enumerate(LAYERS) for folder in folders}
 SOURCES = {
     path.relative_to(ROOT / "src"): path.read_text()
@@ -49,9 +51,7 @@ def test_includes_go_one_way():
         f"{path} includes {folder}"
         for path, text in SOURCES.items()
         for header, folder in re.findall(r'^#include "(([^"/]+)/[^"]+)', text, re.M)
-        if folder not in ("casemill", path.parts[0])
-        and LEVEL[folder] >= LEVEL[path.parts[0]]
-        and header not in INCLUDED_FROM_BELOW
+        if folder not in ("casemill", path.parts[0]) and LEVEL[folder] >= LEVEL[path.parts[0]]
     ]
     assert wrong == []
 

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 #include "load/cases/assembler.h"
-#include "load/cases/event_sort.h"
+#include "records.h"
 #include "support.h"
 
-#define NAMES 5
 #define MOST_ROWS 30000
 
 typedef struct {
     uint32_t case_number, arrival;
     cm_event event;
+    uint64_t rests; /* their hash */
 } row;
 
 static int in_case_order(const void *left, const void *right)
@@ -30,24 +30,8 @@ static cm_event random_event(uint64_t *seed, size_t kind)
 {
     static const size_t spans[] = {3, 1000, (size_t)1 << 40, (size_t)1 << 57};
     cm_time start = (cm_time)random_below(seed, spans[kind < 4 ? kind : random_below(seed, 4)]) - 500;
-    return (cm_event){start, start + (cm_time)random_below(seed, 3) - 1, (uint32_t)random_below(seed, NAMES),
-                      (uint32_t)random_below(seed, NAMES)};
-}
-
-TEST(events_sort_as_a_plain_stable_sort_does)
-{
-    uint64_t seed = 1;
-    for (size_t round = 0; round < 3000; round++) {
-        row rows[300];
-        cm_event events[300], spare[150];
-        size_t count = 1 + random_below(&seed, round % 10 ? 70 : 300);
-        for (uint32_t i = 0; i < count; i++)
-            rows[i] = (row){0, i, events[i] = random_event(&seed, round % 5)};
-        qsort(rows, count, sizeof *rows, in_case_order);
-        cm_events_sort(events, count, spare);
-        for (size_t i = 0; i < count; i++)
-            assert_memory_equal(&events[i], &rows[i].event, sizeof *events);
-    }
+    return (cm_event){start, start + (cm_time)random_below(seed, 3) - 1,
+                      (uint32_t)random_below(seed, TEST_NAMES), (uint32_t)random_below(seed, TEST_NAMES)};
 }
 
 /* Of every length that is handled differently, and told apart only by their last bytes. */
@@ -57,42 +41,31 @@ static cm_text id_of(uint32_t number, char out[400])
     return (cm_text){out, (size_t)snprintf(out, 400, "%0*u", lengths[number % CM_COUNT_OF(lengths)], number)};
 }
 
-static void add_record(cm_buckets *buckets, const row *added, bool same_case)
-{
-    cm_error err = {0};
-    cm_buffer bytes = {0};
-    char id[400] = {0};
-    cm_record record = {cm_record_names(0, added->event.activity, added->event.resource),
-                        added->event.start,
-                        added->event.end,
-                        id_of(added->case_number, id),
-                        {0}};
-    record.id.length *= !same_case;
-    assert_true(cm_record_append(&bytes, record, &err) &&
-                cm_buckets_append(buckets, 0, cm_buffer_text(&bytes), &err));
-    cm_buffer_free(&bytes);
-}
-
 typedef struct {
     row rows[MOST_ROWS];
     size_t count, stretches, cases;
     bool open;
+    cm_refinement counts;
 } received;
 
-static bool receive(void *context, const cm_case *stretch, cm_error *err)
+static bool receive(void *context, const cm_block *block, cm_error *err)
 {
-    (void)err;
     received *got = context;
-    char id[400];
-    snprintf(id, sizeof id, "%.*s", (int)stretch->id.length, stretch->id.bytes);
-    assert_true(stretch->count > 0 && stretch->opens != got->open);
-    for (size_t i = 0; i < stretch->count; i++, got->count++)
+    assert_true(block->count > 0 && block->opens != got->open);
+    for (size_t i = 0; i < block->count; i++, got->count++) {
+        const cm_text id = cm_block_id(block, block->cases[i]);
+        const uint32_t rests = cm_block_codes(block, 0)[i];
+        char digits[400];
+        snprintf(digits, sizeof digits, "%.*s", (int)id.length, id.bytes);
+        assert_in_range(i, block->firsts[block->cases[i]], block->firsts[block->cases[i] + 1] - 1);
         got->rows[got->count] =
-            (row){(uint32_t)strtoul(id, NULL, 10), (uint32_t)got->count, stretch->events[i]};
-    got->open = !stretch->closes;
-    got->cases += stretch->opens;
-    got->stretches++;
-    return true;
+            (row){(uint32_t)strtoul(digits, NULL, 10), (uint32_t)got->count, cm_block_event(block, i),
+                  rests ? cm_hash(cm_block_value(block, 0, rests)) : 0};
+    }
+    got->open = !block->closes;
+    got->cases += cm_block_closed(block);
+    got->stretches += got->open;
+    return cm_ok(err);
 }
 
 static int by_case_then_arrival(const void *left, const void *right)
@@ -102,51 +75,78 @@ static int by_case_then_arrival(const void *left, const void *right)
                                             : CM_COMPARE(a->arrival, b->arrival);
 }
 
-/* Returns whether a case came in several stretches. */
-static bool check_assembly(const cm_buckets *buckets, const row *expected, size_t cases, bool refine,
-                           size_t memory)
+static void assemble(const cm_buckets *buckets, cm_case_rules rules, size_t memory, received *got)
 {
-    static received got;
-    uint32_t ids[NAMES] = {0, 1, 2, 3, 4};
-    cm_vocabulary vocabulary = {.activities = {.ids = ids}, .resources = {.ids = ids}};
-    cm_case_rules rules = {
-        .vocabulary = &vocabulary, .lifecycle = CM_LIFECYCLE_ALL, .sink_wants_details = refine};
     cm_scratch scratch = {.folder = P_tmpdir};
     cm_error err = {0};
-    memset(&got, 0, sizeof got);
-    cm_assembler assembler = cm_assembler_new(rules, (cm_case_sink){receive, &got}, &scratch, memory);
-    assert_true(cm_assemble(&assembler, buckets, 0, &err));
+    cm_assembler assembler;
+    memset(got, 0, sizeof *got);
+    assert_true(cm_assembler_init(&assembler, (cm_block_builder){.rules = &rules, .sink = {receive, got}},
+                                  &scratch, memory, &err));
+    assert_true(cm_assemble(&assembler, buckets, &err));
+    got->counts = assembler.ledger.counts;
     cm_assembler_free(&assembler);
-    assert_int_equal(got.count, MOST_ROWS);
-    assert_int_equal(got.cases, cases);
-    qsort(got.rows, got.count, sizeof *got.rows, by_case_then_arrival);
-    for (size_t i = 0; i < MOST_ROWS; i++) {
-        assert_int_equal(got.rows[i].case_number, expected[i].case_number);
-        assert_memory_equal(&got.rows[i].event, &expected[i].event, sizeof(cm_event));
-    }
-    return got.stretches > got.cases;
+    assert_int_equal(got->stretches > 0, memory < CM_MIB);
+    qsort(got->rows, got->count, sizeof *got->rows, by_case_then_arrival);
 }
+
+static void assert_rows(const received *got, const row *expected, size_t count)
+{
+    size_t cases = 0;
+    assert_int_equal(got->count, count);
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(got->rows[i].case_number, expected[i].case_number);
+        assert_memory_equal(&got->rows[i].event, &expected[i].event, sizeof(cm_event));
+        assert_int_equal(got->rows[i].rests, expected[i].rests);
+        cases += i == 0 || expected[i].case_number != expected[i - 1].case_number;
+    }
+    assert_int_equal(got->cases, cases);
+}
+
+/* Two of the cases are large. */
+static cm_buckets *random_records(uint64_t seed, size_t kind, row *rows)
+{
+    cm_buckets *buckets = cm_buckets_new(1, 1, NULL, CM_GIB, &(cm_error){0});
+    for (uint32_t i = 0; i < MOST_ROWS; i++) {
+        const bool same_case = i && random_below(&seed, 4) == 0;
+        const uint32_t other = (uint32_t)random_below(&seed, random_below(&seed, 3) ? 3000 : 2);
+        char id[400] = {0};
+        rows[i] = (row){same_case ? rows[i - 1].case_number : other, i, random_event(&seed, kind), 0};
+        add_test_record(buckets, 0, id_of(rows[i].case_number, id), same_case, rows[i].event,
+                        (cm_transition_kind)random_below(&seed, CM_TRANSITION_KINDS));
+    }
+    return buckets;
+}
+
+static row rows[MOST_ROWS];
+static received in_memory, through_scratch;
 
 TEST(cases_are_the_same_in_memory_in_pieces_and_through_scratch)
 {
-    static row rows[MOST_ROWS];
-    for (uint64_t round = 0, seed = 2; round < 4; round++) {
-        cm_error err = {0};
-        cm_buckets *buckets = cm_buckets_new(1, 1, NULL, CM_GIB, &err);
-        for (uint32_t i = 0; i < MOST_ROWS; i++) {
-            bool same_case = i && random_below(&seed, 4) == 0;
-            uint32_t other = (uint32_t)random_below(&seed, random_below(&seed, 3) ? 3000 : 2);
-            rows[i] = (row){same_case ? rows[i - 1].case_number : other, i, random_event(&seed, round)};
-            add_record(buckets, &rows[i], same_case);
-        }
+    for (size_t kind = 0; kind < 5; kind++) {
+        cm_buckets *buckets = random_records(kind + 1, kind, rows);
         qsort(rows, MOST_ROWS, sizeof *rows, in_case_order);
-        size_t cases = 1;
-        for (size_t i = 1; i < MOST_ROWS; i++)
-            cases += rows[i].case_number != rows[i - 1].case_number;
-        for (int refine = 0; refine < 2; refine++) {
-            assert_false(check_assembly(buckets, rows, cases, refine, CM_GIB));
-            assert_true(check_assembly(buckets, rows, cases, refine, 300 * CM_KIB));
-        }
+        assemble(buckets, test_rules(CM_LIFECYCLE_ALL, false), CM_GIB, &in_memory);
+        assemble(buckets, test_rules(CM_LIFECYCLE_ALL, false), 300 * CM_KIB, &through_scratch);
+        assert_rows(&in_memory, rows, MOST_ROWS);
+        assert_rows(&through_scratch, rows, MOST_ROWS);
+        cm_buckets_free(buckets);
+    }
+}
+
+TEST(duplicates_pairs_and_rests_are_the_same_in_memory_and_through_scratch)
+{
+    for (size_t round = 0; round < 12; round++) {
+        const cm_case_rules rules =
+            test_rules(round % 4 ? CM_LIFECYCLE_PAIR : CM_LIFECYCLE_COMPLETE, round % 2 == 0);
+        cm_buckets *buckets = random_records(round + 1, round % 3, rows);
+        assemble(buckets, rules, CM_GIB, &in_memory);
+        assemble(buckets, rules, 300 * CM_KIB, &through_scratch);
+        assert_rows(&through_scratch, in_memory.rows, in_memory.count);
+        const cm_refinement counts = in_memory.counts;
+        assert_memory_equal(&through_scratch.counts, &counts, sizeof counts);
+        assert_int_equal(in_memory.count + counts.pairs + counts.left_out + counts.duplicates, MOST_ROWS);
+        assert_int_equal(counts.pairs > 0, rules.lifecycle == CM_LIFECYCLE_PAIR);
         cm_buckets_free(buckets);
     }
 }
@@ -154,8 +154,8 @@ TEST(cases_are_the_same_in_memory_in_pieces_and_through_scratch)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(events_sort_as_a_plain_stable_sort_does),
         cmocka_unit_test(cases_are_the_same_in_memory_in_pieces_and_through_scratch),
+        cmocka_unit_test(duplicates_pairs_and_rests_are_the_same_in_memory_and_through_scratch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

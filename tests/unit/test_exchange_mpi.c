@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "exchange/balance.h"
+#include "exchange/post.h"
 #include "exchange/sort.h"
 #include "pairs.h"
 #include "ranks.h"
@@ -31,12 +31,10 @@ static bool check_message(void *context, size_t sender, cm_text message, cm_erro
 
 static void fill_outbox(cm_post *post)
 {
-    post->outbox.length = 0;
-    for (size_t receiver = 0; receiver < test_team.size; receiver++) {
-        post->sizes[receiver] = message_length(test_team.rank, receiver);
-        for (size_t at = 0; at < post->sizes[receiver]; at++)
-            cm_buffer_append(&post->outbox, &(char){message_byte(test_team.rank, receiver, at)}, 1, &err);
-    }
+    for (size_t receiver = 0; receiver < test_team.size; receiver++)
+        for (size_t at = 0; at < message_length(test_team.rank, receiver); at++)
+            cm_outbox_append(&post->outbox, receiver,
+                             (cm_text){&(char){message_byte(test_team.rank, receiver, at)}, 1}, &err);
 }
 
 TEST(messages_arrive_in_the_order_of_their_senders_whatever_the_inbox_holds)
@@ -44,12 +42,16 @@ TEST(messages_arrive_in_the_order_of_their_senders_whatever_the_inbox_holds)
     static const size_t limits[] = {1, 60000, CM_GIB};
     for (size_t i = 0; i < CM_COUNT_OF(limits); i++) {
         cm_post post;
-        assert_true(cm_post_init(&post, &test_team, limits[i], &err));
+        size_t senders;
+        assert_true(cm_post_init(
+            &post, &test_team,
+            (cm_post_plan){.inbox_limit = limits[i], .compress = i == 1, .sink = {check_message, &senders}},
+            &err));
         for (int round = 0; round < 2; round++) {
-            size_t senders = 0;
+            senders = 0;
             bool more = round == 0 && test_team.rank == test_team.size - 1;
             fill_outbox(&post);
-            assert_true(cm_post_deliver(&post, (cm_mail_sink){check_message, &senders}, &more, &err));
+            assert_true(cm_post_deliver(&post, &more, &err));
             assert_int_equal(senders, test_team.size);
             assert_int_equal(more, round == 0);
         }
@@ -63,11 +65,12 @@ TEST(the_failure_of_one_rank_reaches_all_in_place_of_the_messages)
     cm_error failure = {0};
     size_t senders = 0;
     bool more = false;
-    assert_true(cm_post_init(&post, &test_team, CM_MIB, &err));
+    assert_true(cm_post_init(&post, &test_team,
+                             (cm_post_plan){.inbox_limit = CM_MIB, .sink = {check_message, &senders}}, &err));
     fill_outbox(&post);
     if (test_team.rank >= test_team.size / 2)
         cm_error_set(&failure, CM_FAILED, "%zu", test_team.rank);
-    assert_false(cm_post_deliver(&post, (cm_mail_sink){check_message, &senders}, &more, &failure));
+    assert_false(cm_post_deliver(&post, &more, &failure));
     assert_int_equal(strtoul(failure.message, NULL, 10), test_team.size / 2);
     assert_int_equal(failure.status, CM_FAILED);
     assert_int_equal(senders, 0);
@@ -123,66 +126,12 @@ TEST(a_sort_gives_each_rank_one_range)
     assert_true(test_team.size == 1 || got < 18000);
 }
 
-TEST(a_plan_is_as_even_as_whole_buckets_allow_and_leaves_an_even_one_alone)
-{
-    enum { COUNT = 64 };
-    uint64_t seed = 1;
-    for (int i = 0; i < 500; i++) {
-        size_t ranks = 1 + random_below(&seed, 16);
-        uint64_t sizes[COUNT], loads[16] = {0}, total = 0, largest = 0, moved = 0, differing = 0;
-        uint32_t owners[COUNT];
-        bool even = i % 2 && COUNT % ranks == 0;
-        for (uint32_t bucket = 0; bucket < COUNT; total += sizes[bucket++]) {
-            sizes[bucket] = even ? CM_GIB : CM_GIB >> random_below(&seed, 40);
-            largest = CM_MAX(largest, sizes[bucket]);
-            owners[bucket] = (uint32_t)(bucket * ranks / COUNT);
-        }
-        assert_true(cm_balance_plan(sizes, COUNT, ranks, owners, &moved, &err));
-        for (uint32_t bucket = 0; bucket < COUNT; bucket++) {
-            loads[owners[bucket]] += sizes[bucket];
-            differing += owners[bucket] != bucket * ranks / COUNT;
-        }
-        assert_int_equal(moved, even ? 0 : differing);
-        for (size_t rank = 0; rank < ranks; rank++)
-            assert_true(loads[rank] <= total / ranks + CM_MAX(largest, total / ranks / 20));
-    }
-}
-
-TEST(buckets_that_move_keep_their_bytes_in_order)
-{
-    enum { COUNT = 70, FILLED = 10, WORDS = 30000 }; /* so that all filled ones start on rank 0 */
-    cm_buckets *buckets = cm_buckets_new(COUNT, COUNT, test_space(0).scratch, 256 * CM_KIB, &err);
-    cm_shuffle shuffle;
-    cm_shuffle_plan plan = {COUNT, 100 * CM_KIB, false, cm_buckets_sink(buckets)};
-    assert_true(cm_shuffle_init(&shuffle, &test_team, plan, &err));
-    for (uint32_t word = 0; test_team.rank == 0 && word < FILLED * WORDS; word++)
-        assert_true(cm_buckets_append(buckets, word / WORDS, (cm_text){(char *)&word, sizeof word}, &err));
-    uint64_t moved, own = 0;
-    assert_true(cm_balance(&shuffle, buckets, &moved, &err));
-    assert_int_equal(moved > 0, test_team.size > 1);
-    for (uint32_t bucket = 0; bucket < FILLED; bucket++) {
-        cm_buffer got = {0};
-        bool is_own = shuffle.owners[bucket] == test_team.rank;
-        assert_true(cm_buckets_read(buckets, bucket, 0, SIZE_MAX, &got, &err));
-        assert_int_equal(got.length, is_own ? sizeof(uint32_t) * WORDS : 0);
-        for (size_t i = 0; is_own && i < WORDS; i++)
-            assert_int_equal(cm_load32(got.bytes + sizeof(uint32_t) * i), (size_t)bucket * WORDS + i);
-        own += is_own;
-        cm_buffer_free(&got);
-    }
-    assert_true(own <= (FILLED - 1) / test_team.size + 1);
-    cm_shuffle_free(&shuffle);
-    cm_buckets_free(buckets);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(messages_arrive_in_the_order_of_their_senders_whatever_the_inbox_holds),
         cmocka_unit_test(the_failure_of_one_rank_reaches_all_in_place_of_the_messages),
         cmocka_unit_test(a_sort_gives_each_rank_one_range),
-        cmocka_unit_test(a_plan_is_as_even_as_whole_buckets_allow_and_leaves_an_even_one_alone),
-        cmocka_unit_test(buckets_that_move_keep_their_bytes_in_order),
     };
     return run_on_ranks(tests, CM_COUNT_OF(tests));
 }

@@ -1,4 +1,4 @@
-#include "analyses/matrix.h"
+#include "analyses/tallies/matrix.h"
 #include "ranks.h"
 
 enum { CELLS = 70000, ADDITIONS = 20000 };
@@ -6,24 +6,37 @@ enum { CELLS = 70000, ADDITIONS = 20000 };
 static cm_error err;
 static cm_matrix_entry wanted[CELLS];
 
+typedef struct {
+    uint64_t first, next, count;
+} range;
+
 /* Each entry must be the next one that is wanted. */
 static bool check_entry(void *context, const cm_matrix_entry *entry, cm_error *failure)
 {
-    uint64_t *next = context;
-    assert_in_range(entry->cell, *next, CELLS - 1);
-    for (; *next < entry->cell; ++*next)
-        assert_int_equal(wanted[*next].count, 0);
-    assert_int_equal(entry->count, wanted[*next].count);
-    assert_true(entry->count > 0 && entry->sum == wanted[*next].sum);
-    ++*next;
+    range *own = context;
+    if (own->count++ == 0)
+        own->first = own->next = entry->cell;
+    assert_in_range(entry->cell, own->next, CELLS - 1);
+    for (; own->next < entry->cell; own->next++)
+        assert_int_equal(wanted[own->next].count, 0);
+    assert_int_equal(entry->count, wanted[own->next].count);
+    assert_true(entry->count > 0 && entry->sum == wanted[own->next++].sum);
     return cm_ok(failure);
 }
 
 static void finish_and_check(cm_matrix *matrix)
 {
-    uint64_t next = 0;
-    assert_true(cm_matrix_finish(matrix, (cm_matrix_sink){check_entry, &next}, &err));
-    assert_int_equal(next, test_team.rank == 0 ? CELLS : 0);
+    range own = {0};
+    assert_true(cm_matrix_finish(matrix, (cm_matrix_sink){check_entry, &own}, &err));
+    uint64_t earlier = 0, all = 0;
+    for (size_t cell = 0; cell < CELLS; cell++) {
+        earlier += wanted[cell].count && cell < own.first;
+        all += wanted[cell].count > 0;
+    }
+    const uint64_t before = cm_team_sum_before(&test_team, own.count);
+    assert_true(own.count == 0 || before == earlier);
+    cm_team_sum(&test_team, &own.count, 1);
+    assert_int_equal(own.count, all);
     cm_matrix_free(matrix);
     memset(wanted, 0, sizeof wanted);
 }
@@ -40,7 +53,8 @@ static void add_randomly(cm_matrix *matrix)
             wanted[cell].count++;
             wanted[cell].sum += has_amount ? amount : 0;
             if (rank == test_team.rank)
-                assert_true(cm_matrix_add(matrix, &cell, has_amount ? &amount : NULL, 1, &err));
+                assert_true(
+                    cm_matrix_add(matrix, &cell, has_amount ? &(int64_t){(int64_t)amount} : NULL, 1, &err));
         }
 }
 
@@ -62,7 +76,7 @@ static void plant(cm_matrix *matrix, uint64_t cell, uint64_t count)
 {
     assert_true(cm_matrix_init(matrix, test_space(64 * CM_MIB), CELLS, false, CELLS, &err));
     matrix->low_counts[cell] = (uint8_t)count;
-    matrix->high_counts[cell] = (uint32_t)(count >> 8);
+    matrix->highest = matrix->high_counts[cell] = (uint32_t)(count >> 8);
 }
 
 TEST(a_count_passes_32_bits)

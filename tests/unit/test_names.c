@@ -21,19 +21,19 @@ static void check_batch(cm_names *names, cm_dictionary *plain, uint64_t *seed, s
 {
     static char rooms[CM_BATCH_ROWS][ROOM];
     cm_text cells[CM_BATCH_ROWS];
-    uint64_t heads[CM_BATCH_ROWS] = {0};
+    uint32_t ids[CM_BATCH_ROWS];
     cm_error err = {0};
     size_t count = 1 + random_below(seed, CM_BATCH_ROWS);
     for (size_t row = 0; row < count; row++)
         cells[row] = random_name(seed, longest, rooms[row]);
-    assert_true(cm_names_number(names, cells, count, heads, &err));
+    assert_int_equal(cm_names_number(names, cells, NULL, count, ids, &err), 0);
     for (size_t row = 0; row < count; row++)
-        assert_int_equal(heads[row], cm_record_names(0, cm_dictionary_add(plain, cells[row], &err), 0));
+        assert_int_equal(ids[row], cm_dictionary_add(plain, cells[row], &err));
 }
 
 TEST(names_get_their_dictionary_ids_also_after_some_are_forgotten)
 {
-    cm_names names = {.kind = CM_ACTIVITIES};
+    cm_names names = {.most = SIZE_MAX, .most_bytes = SIZE_MAX};
     cm_dictionary plain = {0};
     uint64_t seed = 1;
     for (size_t round = 0; round < 900; round++) {
@@ -54,9 +54,9 @@ TEST(a_name_that_is_not_utf8_is_left_to_the_caller)
 {
     static const char latin1[CM_PADDING + 8] = "Pr\xfc"
                                                "fen";
-    cm_names names = {.kind = CM_ACTIVITIES};
+    cm_names names = {.most = SIZE_MAX, .most_bytes = SIZE_MAX};
     cm_error err = {0};
-    assert_false(cm_names_number(&names, &(cm_text){latin1, 6}, 1, &(uint64_t){0}, &err));
+    assert_int_equal(cm_names_number(&names, &(cm_text){latin1, 6}, NULL, 1, &(uint32_t){0}, &err), 1);
     assert_true(cm_ok(&err));
     assert_int_equal(names.dictionary.count, 0);
     cm_names_free(&names);

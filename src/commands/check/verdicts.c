@@ -15,7 +15,7 @@
 typedef struct {
     cm_post post;
     cm_checker checker;
-    cm_buffer verdicts; /* of this rank's hand */
+    cm_buffer cards, verdicts; /* of one hand */
     /* Rank 0 only */
     cm_conformance *result;
     size_t *deck;
@@ -38,7 +38,7 @@ static uint64_t bytes_of(const cm_variant *variant)
 static void fill_deck(dealer *d, cm_error *err)
 {
     const cm_variant_log *log = d->result->log;
-    uint64_t limit = d->dealt_bytes + d->post.inbox_limit;
+    uint64_t limit = d->dealt_bytes + d->post.plan.inbox_limit;
     d->deck_size = 0;
     while (d->dealt < log->variant_count && d->deck_size < d->hand * d->post.team->size &&
            d->dealt_bytes <= limit && CM_RESERVE(d->deck, d->deck_capacity, d->deck_size + 1, err)) {
@@ -51,16 +51,15 @@ static void fill_deck(dealer *d, cm_error *err)
 
 static void deal(dealer *d, cm_error *err)
 {
-    cm_buffer *outbox = &d->post.outbox;
     fill_deck(d, err);
     for (size_t rank = 0; rank < d->post.team->size; rank++) {
-        size_t begin = outbox->length;
+        d->cards.length = 0;
         for (size_t card = rank; card < d->deck_size; card += d->post.team->size) {
             uint64_t length = d->result->log->variants[d->deck[card]].length;
-            cm_buffer_append(outbox, &length, sizeof length, err);
-            cm_conformance_labels(d->result, d->deck[card], outbox, err);
+            cm_buffer_append(&d->cards, &length, sizeof length, err);
+            cm_conformance_labels(d->result, d->deck[card], &d->cards, err);
         }
-        d->post.sizes[rank] = outbox->length - begin;
+        cm_outbox_append(&d->post.outbox, rank, cm_buffer_text(&d->cards), err);
     }
 }
 
@@ -68,6 +67,10 @@ static bool check_hand(void *context, size_t sender, cm_text hand, cm_error *err
 {
     (void)sender;
     dealer *d = context;
+    d->cards.length = 0; /* where the labels are aligned */
+    if (!cm_buffer_append(&d->cards, hand.bytes, hand.length, err))
+        return false;
+    hand = cm_buffer_text(&d->cards);
     for (size_t at = 0; at < hand.length && cm_ok(err);) {
         cm_labels trace = {(const void *)(hand.bytes + at + sizeof(uint64_t)), cm_load64(hand.bytes + at)};
         cm_check_trace(&d->checker, trace, &d->verdicts, err);
@@ -84,32 +87,25 @@ static bool take_verdicts(void *context, size_t sender, cm_text verdicts, cm_err
     return cm_ok(err);
 }
 
-static void empty_outbox(cm_post *post)
-{
-    post->outbox.length = 0;
-    memset(post->sizes, 0, post->team->size * sizeof *post->sizes);
-}
-
 static bool play_round(dealer *d, bool *more, cm_error *err)
 {
-    empty_outbox(&d->post);
     if (d->result)
         deal(d, err);
     *more = d->result && d->dealt < d->result->log->variant_count;
     d->verdicts.length = 0;
-    if (!cm_post_deliver(&d->post, (cm_mail_sink){check_hand, d}, more, err))
+    d->post.plan.sink = (cm_mail_sink){check_hand, d};
+    if (!cm_post_deliver(&d->post, more, err))
         return false;
-    empty_outbox(&d->post);
-    cm_buffer_append(&d->post.outbox, d->verdicts.bytes, d->verdicts.length, err);
-    d->post.sizes[0] = d->post.outbox.length;
-    return cm_post_deliver(&d->post, (cm_mail_sink){take_verdicts, d}, more, err);
+    cm_outbox_append(&d->post.outbox, 0, cm_buffer_text(&d->verdicts), err);
+    d->post.plan.sink = (cm_mail_sink){take_verdicts, d};
+    return cm_post_deliver(&d->post, more, err);
 }
 
 bool cm_gather_verdicts(cm_workspace space, const cm_net *net, uint64_t max_states, cm_conformance *result,
                         const cm_observer *observer, cm_error *err)
 {
     dealer d = {.result = space.team->rank == 0 ? result : NULL, .hand = FIRST_HAND};
-    cm_post_init(&d.post, space.team, cm_workspace_round(space), err);
+    cm_post_init(&d.post, space.team, (cm_post_plan){.inbox_limit = cm_workspace_round(space)}, err);
     cm_checker_open(&d.checker, net, max_states, space.memory, err);
     uint64_t all_bytes = 0;
     for (size_t v = 0; cm_ok(err) && d.result && v < result->log->variant_count; v++)
@@ -125,6 +121,7 @@ bool cm_gather_verdicts(cm_workspace space, const cm_net *net, uint64_t max_stat
     }
     cm_post_free(&d.post);
     cm_checker_free(&d.checker);
+    cm_buffer_free(&d.cards);
     cm_buffer_free(&d.verdicts);
     free(d.deck);
     return cm_team_agree(space.team, err);

@@ -21,6 +21,7 @@ static const struct {
     [CM_ROLE_ORDER] = {"order", "order", CM_EXPORT_ORDER, CM_EXPORT_ORDER},
     [CM_ROLE_LIFECYCLE] = {"lifecycle-column", "lifecycle transition", NULL, NULL},
     [CM_ROLE_INSTANCE] = {"instance", "activity instance", NULL, NULL},
+    [CM_ROLE_SUSPENDED] = {"suspended", "suspensions", CM_EXPORT_SUSPENDED, CM_EXPORT_SUSPENDED},
 };
 
 const char *cm_role_option(cm_role role)

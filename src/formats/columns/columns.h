@@ -13,6 +13,7 @@ typedef enum {
     CM_ROLE_ORDER,
     CM_ROLE_LIFECYCLE,
     CM_ROLE_INSTANCE,
+    CM_ROLE_SUSPENDED,
     CM_ROLE_COUNT
 } cm_role;
 
@@ -44,7 +45,8 @@ bool cm_columns_play(const cm_columns *columns, cm_role role, size_t column);
 bool cm_columns_resolve(const cm_header *header, size_t own_count, const cm_options *options,
                         const char *path, bool time_optional, cm_columns *columns, cm_error *err);
 
-/* The option that names a role's column, without its dashes: "case", "end-time"; "instance" has no option. */
+/* The option that names a role's column, without its dashes: "case", "end-time"; the last two roles have
+ * none. */
 const char *cm_role_option(cm_role role);
 
 /* Appends every COL that a job will look up in its log: those in the options, and `further`, which may be
@@ -55,5 +57,5 @@ bool cm_columns_wanted(const cm_options *options, const cm_words *further, cm_wo
 /* Whether a job uses even the columns that it does not name. */
 static inline bool cm_columns_all_wanted(const cm_options *options)
 {
-    return options->command == CM_CONVERT && options->keep.count == 0;
+    return cm_options_need_further_columns(options) && options->keep.count == 0;
 }

@@ -16,7 +16,7 @@ static bool is_replaced(const cm_layout *layout, uint32_t column)
     bool exported = layout->columns.exported != CM_NOT_EXPORTED;
     bool empty_time = layout->columns.exported == CM_EXPORTED_TABLE && layout->source->untimed &&
                       (column == CM_EXPORT_START || column == CM_EXPORT_END);
-    return empty_time ||
+    return empty_time || cm_columns_play(&layout->columns, CM_ROLE_SUSPENDED, column) ||
            (exported && cm_text_equal(cm_header_name(layout->header, column), cm_text_of(CM_EXPORT_ORDER)));
 }
 

@@ -9,8 +9,8 @@
 #include "base/varint.h"
 #include "exchange/collect.h"
 #include "formats/columns/further.h"
+#include "formats/columns/hints.h"
 #include "formats/table.h"
-#include "load/inspect/hints.h"
 
 #define MOST_NOTICES 8
 
@@ -69,7 +69,7 @@ static void list_reading(const cm_layout *layout, const cm_options *options, cm_
 }
 
 static void list_own_share(const cm_team *team, const cm_files *files, const cm_options *options,
-                           const cm_words *wanted, cm_buffer *list, cm_dictionary *further, cm_error *err)
+                           const cm_words *wanted, cm_buffer *list, cm_survey *survey, cm_error *err)
 {
     cm_dictionary seen = {0};
     uint64_t begin, end;
@@ -79,8 +79,11 @@ static void list_own_share(const cm_team *team, const cm_files *files, const cm_
         cm_source *source = cm_source_open(&input, options, wanted, err);
         cm_layout layout;
         if (source && source->header.count && cm_layout_find(source, options, &layout, err) &&
-            (options->command != CM_CONVERT || cm_further_note(further, &layout, options, err)))
+            (!cm_options_need_further_columns(options) ||
+             cm_further_note(&survey->further, &layout, options, err))) {
             list_reading(&layout, options, &seen, list, err);
+            survey->converted |= layout.columns.exported != CM_NOT_EXPORTED;
+        }
         cm_source_close(source);
     }
     cm_dictionary_free(&seen);
@@ -200,8 +203,8 @@ bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_option
     *survey = (cm_survey){.readings = json_array()};
     cm_buffer list = {0};
     cm_files_tell(files, observer);
-    list_own_share(team, files, options, wanted, &list, &survey->further, err);
-    if (options->command == CM_CONVERT)
+    list_own_share(team, files, options, wanted, &list, survey, err);
+    if (cm_options_need_further_columns(options))
         cm_further_share(&survey->further, team, err);
     if (cm_collect_everywhere(team, &list, err))
         add_readings(survey, files, &list, options, observer, team->rank == 0, err);
@@ -211,7 +214,10 @@ bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_option
     if (cm_ok(err) && observer->notice)
         warn_of_copies(&files->paths, observer, err);
     cm_buffer_free(&list);
-    return cm_team_agree(team, err);
+    int64_t converted = survey->converted;
+    const bool surveyed = cm_team_agree_on_most(team, &converted, 1, err);
+    survey->converted = converted;
+    return surveyed;
 }
 
 void cm_survey_free(cm_survey *survey)

@@ -12,9 +12,10 @@
 typedef struct {
     bool has[CM_ROLE_COUNT]; /* some file has a column for the role */
     bool traced;
+    bool converted; /* some file is a log that casemill has converted */
     /* The distinct ways in which files are read: their format and columns, in input order. */
     json_t *readings;
-    /* For `convert`: the distinct lists of further columns (see read/columns/further.h). */
+    /* For a job that needs further columns: the distinct lists of them (see formats/columns/further.h). */
     cm_dictionary further;
 } cm_survey;
 

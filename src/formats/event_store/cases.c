@@ -13,6 +13,12 @@ typedef struct {
     size_t count;     /* between batches, all are of one case, which may go on */
     uint64_t opening; /* the place of that case's first event */
     cm_event events[LONGEST_STRETCH + BATCH];
+
+    /* The cases that wait to make a block. */
+    uint32_t firsts[BATCH + 2];
+    cm_span ids[BATCH + 1];
+    size_t case_count;
+    cm_buffer text, memory;
 } reader;
 
 static bool fail_order(const reader *r, cm_error *err)
@@ -21,14 +27,45 @@ static bool fail_order(const reader *r, cm_error *err)
                                  "are not in the order of their starts", err);
 }
 
+static bool flush(reader *r, bool opens, bool closes, cm_error *err)
+{
+    const uint32_t begin = r->firsts[0];
+    const bool has_ids = !(r->visit->without_ids && opens && closes);
+    cm_block block = {.schema = r->visit->schema,
+                      .parts = CM_HAS_ENDS | (has_ids ? CM_HAS_IDS : 0),
+                      .count = r->firsts[r->case_count] - begin,
+                      .case_count = r->case_count,
+                      .opens = opens,
+                      .closes = closes,
+                      .text = cm_buffer_text(&r->text)};
+    r->case_count = r->text.length = 0;
+    if (block.case_count == 0 || !cm_block_lay_out(&block, &r->memory, block.count, block.case_count, err))
+        return cm_ok(err);
+    block.ids = has_ids ? r->ids : NULL;
+    for (uint32_t c = 0; c <= block.case_count; c++)
+        block.firsts[c] = r->firsts[c] - begin;
+    for (uint32_t i = 0, c = 0; i < block.count; i++) {
+        const cm_event event = r->events[begin + i];
+        block.cases[i] = c += i == block.firsts[c + 1];
+        block.starts[i] = event.start;
+        block.ends[i] = event.end;
+        block.activities[i] = event.activity;
+        block.resources[i] = event.resource;
+    }
+    return r->visit->sink.take(r->visit->sink.context, &block, err);
+}
+
+/* A stretch is a block by itself. */
 static bool deliver(reader *r, size_t begin, size_t end, bool closes, cm_error *err)
 {
-    const cm_case_sink *sink = &r->visit->sink;
-    cm_case stretch = {{"", 0}, r->events + begin, NULL, end - begin, r->opening == r->first + begin, closes};
-    if (!(r->visit->without_ids && stretch.opens && closes) &&
-        !cm_texts_read(&r->store->ids, r->opening, 1, &stretch.id, err))
+    const bool opens = r->opening == r->first + begin, is_whole = opens && closes;
+    cm_text id = {0};
+    if (!(r->visit->without_ids && is_whole) && !cm_texts_read(&r->store->ids, r->opening, 1, &id, err))
         return false;
-    return sink->take(sink->context, &stretch, err);
+    r->ids[r->case_count] = (cm_span){(uint32_t)r->text.length, (uint32_t)id.length};
+    r->firsts[r->case_count++] = (uint32_t)begin;
+    r->firsts[r->case_count] = (uint32_t)end;
+    return cm_buffer_append(&r->text, id.bytes, id.length, err) && (is_whole || flush(r, opens, closes, err));
 }
 
 /* Appends events, and lists those that open a case. There is no branch here that would depend on the data. */
@@ -39,7 +76,8 @@ static bool read_batch(reader *r, size_t count, uint32_t *openings, size_t *open
     if (!cm_array_numbers(&r->store->ids.lengths, r->first + r->count, count, id_lengths, err) ||
         !cm_event_store_read(r->store, r->first + r->count, count, events, err))
         return false;
-    const uint32_t *activities = r->visit->activities, *resources = r->visit->resources;
+    const uint32_t *activities = r->visit->schema->activities.ids,
+                   *resources = r->visit->schema->resources.ids;
     cm_time before = r->count ? events[-1].start : INT64_MIN;
     size_t found = 0, disorder = 0;
     for (size_t i = 0, held = r->count; i < count; before = events[i++].start) {
@@ -77,6 +115,8 @@ static bool read_cases(reader *r, cm_error *err)
             if (r->opening >= r->visit->end)
                 return true;
         }
+        if (!flush(r, true, true, err))
+            return false;
         drop_front(r, begin);
         /* One event stays, since the last stretch must not be empty. */
         if (r->count > LONGEST_STRETCH) {
@@ -116,7 +156,9 @@ bool cm_event_store_visit(cm_event_store *store, const cm_store_visit *visit, cm
     r->store = store;
     r->visit = visit;
     r->first = r->opening = first;
-    bool read = read_cases(r, err);
+    const bool read = read_cases(r, err) && flush(r, true, true, err);
+    cm_buffer_free(&r->text);
+    cm_buffer_free(&r->memory);
     free(r);
     return read;
 }

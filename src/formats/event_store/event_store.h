@@ -6,6 +6,7 @@
 
 #include "base/dictionary.h"
 #include "formats/source.h"
+#include "log/block.h"
 
 /* Completes the facts of a file that starts as HDF5 does. Its offsets count events, each for the bytes that
  * it would roughly have as text. */
@@ -22,16 +23,15 @@ void cm_event_store_close(cm_event_store *store);
 
 uint64_t cm_event_store_events(const cm_event_store *store);
 
-/* Fills two empty dictionaries, whose ids are then the store's codes. */
+/* Fills two dictionaries that hold at most the empty resource, whose ids are then the store's codes. */
 bool cm_event_store_names(cm_event_store *store, cm_dictionary *activities, cm_dictionary *resources,
                           cm_error *err);
 
-/* Gives the sink the cases whose first event lies in [begin, end). The maps, by code, give the ids that
- * events are to bear. */
+/* Gives the sink the cases whose first event lies in [begin, end). The schema numbers the store's names. */
 typedef struct {
     uint64_t begin, end;
-    const uint32_t *activities, *resources;
-    cm_case_sink sink;
+    const cm_schema *schema;
+    cm_block_sink sink;
     bool without_ids; /* of the cases that come whole */
 } cm_store_visit;
 

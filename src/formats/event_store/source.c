@@ -221,12 +221,13 @@ cm_source *cm_event_store_source(const cm_input *input, const cm_options *option
     return source;
 }
 
-/* Only `convert` reads all further columns, so only it needs them counted. */
+/* The further columns count only for a job that reads them all. */
 static uint64_t text_bytes(cm_event_store *store, const cm_options *options, cm_error *err)
 {
     uint64_t bytes = store->ids.bytes.count;
     for (size_t column = 0;
-         options->command == CM_CONVERT && column < store->columns.lengths.count && cm_ok(err); column++) {
+         cm_options_need_further_columns(options) && column < store->columns.lengths.count && cm_ok(err);
+         column++) {
         cm_texts texts;
         if (cm_event_store_column(store, column, &texts, err))
             bytes += texts.bytes.count + store->events;

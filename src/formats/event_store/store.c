@@ -55,8 +55,8 @@ static bool open_arrays(cm_event_store *store, cm_error *err)
     if (!open_texts(store, &store->ids, "events/case", 1, MOST_EVENTS, err))
         return false;
     store->events = store->ids.lengths.count;
-    return open_texts(store, &store->activities, "activities", 1, cm_name_limit(CM_ACTIVITIES), err) &&
-           open_texts(store, &store->resources, "resources", 1, cm_name_limit(CM_RESOURCES) + 1, err) &&
+    return open_texts(store, &store->activities, "activities", 1, CM_MOST_ACTIVITIES, err) &&
+           open_texts(store, &store->resources, "resources", 1, CM_MOST_RESOURCES + 1, err) &&
            open_texts(store, &store->columns, "columns", 0, CM_MAX_COLUMNS, err) &&
            open_numbers(store, &store->activity, "activity", err) &&
            open_numbers(store, &store->resource, "resource", err) &&

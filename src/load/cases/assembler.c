@@ -1,125 +1,45 @@
 #include "load/cases/assembler.h"
 
-#include "load/cases/event_sort.h"
+#include "base/memory.h"
+#include "load/cases/large_case.h"
+#include "load/cases/order.h"
 #include "load/cases/record_reader.h"
+
+#include <stdlib.h>
 
 /* Grouping is quickest in the cache. A bucket above the first size is worth splitting into pieces of the
  * second. */
 #define LARGEST_GROUPED (4 * CM_MIB)
 #define PIECE (256 * CM_KIB)
 #define MOST_PIECES 512
+#define MOST_IN_MEMORY (128 * CM_MIB)
 
-/* The memory goes to grouping, to the refiner and to the pieces of split buckets, in thirds. */
-cm_assembler cm_assembler_new(cm_case_rules rules, cm_case_sink sink, cm_scratch *scratch, size_t memory)
+/* The memory goes to grouping, to the sorts of a large case and to the pieces of split buckets, in thirds. */
+bool cm_assembler_init(cm_assembler *assembler, cm_block_builder builder, cm_scratch *scratch, size_t memory,
+                       cm_error *err)
 {
-    return (cm_assembler){.refiner = cm_refiner_new(rules, sink, scratch, memory / 3),
-                          .sink = sink,
-                          .scratch = scratch,
-                          .memory = memory / 3};
+    const cm_case_rules *rules = builder.rules;
+    const size_t activities = rules->lifecycle == CM_LIFECYCLE_ALL ? 0 : rules->schema->activities.count;
+    *assembler = (cm_assembler){
+        .ledger = {.rules = rules, .fates = cm_allocate(activities, sizeof(cm_activity_fate), err)},
+        .builder = builder,
+        .scratch = scratch,
+        .memory = memory / 3};
+    return cm_ok(err);
 }
 
 void cm_assembler_free(cm_assembler *assembler)
 {
-    cm_refiner_free(&assembler->refiner);
-    cm_buffer_free(&assembler->records);
-    cm_buffer_free(&assembler->laid_out);
+    free(assembler->ledger.fates);
+    cm_buffer_free(&assembler->builder.memory);
     cm_grouping_free(&assembler->grouping);
-}
-
-static bool needs_refiner(const cm_case_rules *rules)
-{
-    return rules->records_have_details || rules->sink_wants_details || rules->dedupe ||
-           rules->lifecycle != CM_LIFECYCLE_ALL;
-}
-
-static bool deliver_plain_cases(cm_assembler *assembler, cm_text records, cm_error *err)
-{
-    const cm_grouping *grouping = &assembler->grouping;
-    const cm_vocabulary *vocabulary = assembler->refiner.rules.vocabulary;
-    const size_t count = grouping->record_count;
-    if (!cm_buffer_reserve(&assembler->laid_out, (count + count / 2) * sizeof(cm_event), err))
-        return false;
-    cm_event *restrict events = (void *)assembler->laid_out.bytes;
-    for (size_t i = 0; i < count; i++) {
-        cm_record record;
-        cm_record_read(records.bytes + grouping->offsets[i], &record);
-        events[i] = cm_vocabulary_event(vocabulary, &record);
-    }
-    for (const cm_group *group = grouping->groups; group < grouping->groups + grouping->group_count;
-         group++) {
-        cm_event *first = events + group->first;
-        cm_events_sort(first, group->size, events + count);
-        cm_case whole = {cm_id_at(group->id, records), first, NULL, group->size, true, true};
-        if (!assembler->sink.take(assembler->sink.context, &whole, err))
-            return false;
-    }
-    return true;
-}
-
-static bool deliver_refined_cases(cm_assembler *assembler, cm_text records, cm_error *err)
-{
-    const cm_grouping *grouping = &assembler->grouping;
-    for (const cm_group *group = grouping->groups; group < grouping->groups + grouping->group_count;
-         group++) {
-        bool fine = cm_refiner_begin(&assembler->refiner, group->size, err);
-        for (uint32_t i = group->first; fine && i < group->first + group->size; i++) {
-            cm_record record;
-            cm_record_read(records.bytes + grouping->offsets[i], &record);
-            fine = cm_refiner_add(&assembler->refiner, &record, err);
-        }
-        if (!fine || !cm_refiner_finish(&assembler->refiner, cm_id_at(group->id, records), err))
-            return false;
-    }
-    return true;
-}
-
-bool cm_assemble_records(cm_assembler *assembler, cm_text records, cm_error *err)
-{
-    return cm_grouping_find(&assembler->grouping, records, err) &&
-           (needs_refiner(&assembler->refiner.rules) ? deliver_refined_cases(assembler, records, err)
-                                                     : deliver_plain_cases(assembler, records, err));
-}
-
-static bool assemble_in_memory(cm_assembler *assembler, const cm_buckets *buckets, uint32_t bucket,
-                               cm_error *err)
-{
-    assembler->records.length = 0;
-    return cm_buckets_read(buckets, bucket, 0, SIZE_MAX, &assembler->records, err) &&
-           cm_assemble_records(assembler, cm_buffer_text(&assembler->records), err);
-}
-
-static bool assemble_large_case(cm_assembler *assembler, const cm_buckets *pieces, cm_text id, cm_error *err)
-{
-    cm_record_reader reader = {.buckets = pieces};
-    cm_refiner_begin(&assembler->refiner, SIZE_MAX, err);
-    for (cm_record record; cm_ok(err) && cm_record_reader_next(&reader, &record, err).length;)
-        cm_refiner_add(&assembler->refiner, &record, err);
-    cm_record_reader_free(&reader);
-    return cm_ok(err) && cm_refiner_finish(&assembler->refiner, id, err);
-}
-
-/* Piece 0 gets the first case alone. So every split makes progress, and a large case is soon by itself. */
-static bool split(cm_record_reader *reader, cm_buckets *pieces, unsigned depth, cm_buffer *first_id,
-                  cm_error *err)
-{
-    uint32_t piece = 0, others = cm_buckets_count(pieces) - 1;
-    cm_record record;
-    for (cm_text bytes; (bytes = cm_record_reader_next(reader, &record, err)).length;) {
-        if (first_id->length == 0 && !cm_buffer_append(first_id, record.id.bytes, record.id.length, err))
-            return false;
-        if (record.id.length)
-            piece = cm_padded_equal(record.id, cm_buffer_text(first_id))
-                        ? 0
-                        : 1 + cm_hash_share(cm_hash_seeded(record.id, depth + 1), others);
-        if (!cm_buckets_append(pieces, piece, bytes, err))
-            return false;
-    }
-    return cm_ok(err);
+    cm_pairing_free(&assembler->pairing);
 }
 
 static size_t most_in_memory(const cm_assembler *assembler)
 {
-    return CM_MIN(assembler->memory / CM_GROUPING_GROWTH, CM_GIB);
+    const size_t codes = assembler->ledger.rules->schema->slot_count * sizeof(uint32_t);
+    return CM_MIN(assembler->memory / (CM_GROUPING_GROWTH + codes / CM_RECORD_LEAST), MOST_IN_MEMORY);
 }
 
 size_t cm_assembler_most_at_once(const cm_assembler *assembler)
@@ -127,31 +47,109 @@ size_t cm_assembler_most_at_once(const cm_assembler *assembler)
     return CM_MIN(most_in_memory(assembler), LARGEST_GROUPED);
 }
 
+/* From the records that the grouping holds. */
+static bool assemble_in_memory(cm_assembler *assembler, cm_error *err)
+{
+    const cm_case_rules *rules = assembler->ledger.rules;
+    cm_grouping *grouping = &assembler->grouping;
+    if (!cm_grouping_find(grouping, &rules->layout, err))
+        return false;
+    cm_order_cases(rules, grouping);
+    if (rules->dedupe)
+        assembler->ledger.counts.duplicates += cm_drop_duplicates(rules, grouping);
+    return (rules->lifecycle == CM_LIFECYCLE_ALL ||
+            cm_pairing_apply(&assembler->pairing, &assembler->ledger, grouping, err)) &&
+           cm_grouping_part_namesakes(grouping, &rules->layout, err) &&
+           cm_build_block(&assembler->builder, grouping, true, true, err);
+}
+
+bool cm_assemble_records(cm_assembler *assembler, cm_text records, cm_error *err)
+{
+    assembler->grouping.records.length = 0;
+    return cm_buffer_append(&assembler->grouping.records, records.bytes, records.length, err) &&
+           assemble_in_memory(assembler, err);
+}
+
+/* The top bits of the hash chose the bucket, and a product with an odd number brings the others up. A piece
+ * that is still too large most likely has a large case. Then piece 0 gets the first case alone, so that every
+ * split makes progress, and the large one is soon by itself. */
+static bool split(cm_record_reader *reader, cm_buckets *pieces, unsigned depth, cm_error *err)
+{
+    const uint32_t others = cm_buckets_count(pieces) - 1;
+    uint32_t piece = 0;
+    cm_buffer first_id = {0};
+    for (cm_text record; cm_ok(err) && (record = cm_record_reader_next(reader, err)).length;) {
+        const cm_text id = cm_record_id(reader->layout, record.bytes);
+        if (depth == 0)
+            piece = 1 + cm_hash_share((uint64_t)(cm_record_hash(record.bytes) * UINT32_C(0x9e3779b1)) << 32,
+                                      others);
+        else if (first_id.length == 0)
+            cm_buffer_append(&first_id, id.bytes, id.length, err);
+        else if (id.length)
+            piece = cm_padded_equal(id, cm_buffer_text(&first_id))
+                        ? 0
+                        : 1 + cm_hash_share(cm_hash_seeded(id, depth), others);
+        cm_buckets_append(pieces, piece, record, err);
+    }
+    cm_buffer_free(&first_id);
+    return cm_ok(err);
+}
+
+static bool assemble_list(cm_assembler *assembler, const cm_buckets *buckets, unsigned depth, cm_error *err);
+
 static bool assemble_in_pieces(cm_assembler *assembler, const cm_buckets *buckets, uint32_t bucket,
                                unsigned depth, cm_error *err)
 {
-    const size_t most = most_in_memory(assembler);
-    uint64_t wanted = cm_buckets_size(buckets, bucket) / CM_MIN(PIECE, most / 2);
-    uint32_t count = 2 + (uint32_t)CM_MIN(wanted, MOST_PIECES);
+    const uint64_t wanted =
+        cm_buckets_size(buckets, bucket) / CM_CLAMP(most_in_memory(assembler) / 2, 1, PIECE);
+    const uint32_t count = 3 + (uint32_t)CM_MIN(wanted, MOST_PIECES);
     cm_buckets *pieces =
-        cm_buckets_new(count, count, assembler->scratch, assembler->memory / (2 + depth * depth * 2), err);
-    cm_record_reader reader = {.buckets = buckets, .bucket = bucket};
-    cm_buffer first_id = {0};
-    bool fine = pieces && split(&reader, pieces, depth, &first_id, err);
+        cm_buckets_new(count, count, assembler->scratch, assembler->memory / (2 + 2 * depth * depth), err);
+    cm_record_reader reader = {
+        .buckets = buckets, .bucket = bucket, .layout = &assembler->ledger.rules->layout};
+    const bool is_split = pieces && split(&reader, pieces, depth, err);
     cm_record_reader_free(&reader);
-    for (uint32_t piece = 0; fine && piece < count; piece++)
-        fine = cm_buckets_size(pieces, piece) <= most ? assemble_in_memory(assembler, pieces, piece, err)
-               : piece == 0 ? assemble_large_case(assembler, pieces, cm_buffer_text(&first_id), err)
-                            : assemble_in_pieces(assembler, pieces, piece, depth + 1, err);
-    cm_buffer_free(&first_id);
+    const bool assembled = is_split && assemble_list(assembler, pieces, depth + 1, err);
     cm_buckets_free(pieces);
-    return fine;
+    return assembled;
 }
 
-bool cm_assemble(cm_assembler *assembler, const cm_buckets *buckets, uint32_t bucket, cm_error *err)
+static bool assemble_bucket(cm_assembler *assembler, cm_bucket_list *left, unsigned depth, cm_error *err)
 {
-    uint64_t size = cm_buckets_size(buckets, bucket);
-    if (size > cm_assembler_most_at_once(assembler))
-        return assemble_in_pieces(assembler, buckets, bucket, 0, err);
-    return size == 0 || assemble_in_memory(assembler, buckets, bucket, err);
+    const uint32_t bucket = left->next++;
+    const uint64_t size = cm_buckets_size(left->buckets, bucket);
+    const bool fits = size <= (depth ? most_in_memory(assembler) : cm_assembler_most_at_once(assembler));
+    if (size == 0)
+        return true;
+    if (!fits && (depth < 2 || bucket > 0))
+        return assemble_in_pieces(assembler, left->buckets, bucket, depth, err);
+    if (assembler->watcher.watch)
+        assembler->watcher.watch(assembler->watcher.context, left, size, err);
+    if (!cm_ok(err))
+        return false;
+    if (!fits)
+        return cm_assemble_large_case((cm_large_case_plan){&assembler->ledger, &assembler->builder,
+                                                           &assembler->grouping, assembler->scratch,
+                                                           assembler->memory,
+                                                           CM_MIN(most_in_memory(assembler), PIECE)},
+                                      left->buckets, bucket, err);
+    assembler->grouping.records.length = 0;
+    return cm_buckets_read(left->buckets, bucket, 0, size, &assembler->grouping.records, err) &&
+           assemble_in_memory(assembler, err);
+}
+
+static bool assemble_list(cm_assembler *assembler, const cm_buckets *buckets, unsigned depth, cm_error *err)
+{
+    for (cm_bucket_list left = {buckets, 0, cm_buckets_count(buckets)}; left.next < left.end;) {
+        if (depth == 0)
+            assembler->builder.bucket = left.next;
+        if (!assemble_bucket(assembler, &left, depth, err))
+            return false;
+    }
+    return true;
+}
+
+bool cm_assemble(cm_assembler *assembler, const cm_buckets *buckets, cm_error *err)
+{
+    return assemble_list(assembler, buckets, 0, err);
 }

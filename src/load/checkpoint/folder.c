@@ -126,11 +126,10 @@ typedef struct {
     char text[sizeof MAGIC + 32];
 } first_line;
 
-static first_line first_line_for(cm_text content)
+static first_line first_line_for(unsigned long version, cm_text content)
 {
     first_line line;
-    snprintf(line.text, sizeof line.text, MAGIC "%d %016" PRIx64 "\n", CM_CHECKPOINT_VERSION,
-             cm_hash(content));
+    snprintf(line.text, sizeof line.text, MAGIC "%lu %016" PRIx64 "\n", version, cm_hash(content));
     return line;
 }
 
@@ -148,7 +147,7 @@ static bool open_envelope(const char *path, cm_text text, cm_buffer *content, cm
                        path, version, CM_CHECKPOINT_VERSION);
     size_t line_length = (size_t)(line_end + 1 - text.bytes);
     cm_text rest = {line_end + 1, text.length - line_length};
-    if (strncmp(text.bytes, first_line_for(rest).text, line_length) != 0)
+    if (strncmp(text.bytes, first_line_for(version, rest).text, line_length) != 0)
         return cm_fail_damaged(path, "does not match its checksum", err);
     return cm_buffer_append(content, rest.bytes, rest.length, err);
 }
@@ -180,7 +179,7 @@ static bool sync_names(const cm_checkpoint_folder *folder)
 
 bool cm_checkpoint_folder_commit(cm_checkpoint_folder *folder, cm_text content, cm_error *err)
 {
-    first_line line = first_line_for(content);
+    first_line line = first_line_for(CM_CHECKPOINT_VERSION, content);
     struct iovec pieces[] = {{line.text, strlen(line.text)}, {(void *)content.bytes, content.length}};
     int at = folder->descriptor,
         file = openat(at, NEXT_MANIFEST, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);

@@ -4,8 +4,8 @@
 
 #include "base/buffer.h"
 
-/* Of all that a checkpoint holds: the manifest, journals, records (log/record.h) and their routing. */
-#define CM_CHECKPOINT_VERSION 1
+/* Of all that a checkpoint holds: the manifest, journals and records (log/record.h). */
+#define CM_CHECKPOINT_VERSION 2
 
 /* Zeroed is not claimed. */
 typedef struct {

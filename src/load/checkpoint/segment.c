@@ -5,11 +5,12 @@
 #include "base/json.h"
 #include "base/varint.h"
 #include "load/checkpoint/folder.h"
+#include "load/checkpoint/format_1.h"
 
 #define BLOCK_BYTES (128 * CM_KIB)
 
-/* A block's tag is a kind of name in part 0. In the others it is one of these, or FIRST_BUCKET plus
- * a bucket. */
+/* A block's tag is the number of a dictionary in part 0. In the others it is one of these, or FIRST_BUCKET
+ * plus a bucket. */
 enum { REJECTIONS, DOUBTS, FIRST_BUCKET };
 
 static cm_sort *remarks_of(const cm_segment *segment, uint32_t tag)
@@ -53,8 +54,8 @@ bool cm_segment_replay_names(cm_segment *segment, const json_t *earlier, cm_erro
     for (size_t i = 0; i < json_array_size(earlier) && cm_ok(err); i++) {
         open_part(segment, json_array_get(earlier, i), 0, &journal, err);
         while (cm_ok(err) && cm_journal_next(&journal, &kind, &block, err))
-            if (kind < CM_NAME_KINDS || fail_tag(&journal, err))
-                add_names(&segment->intake->plan.names[kind], block, err);
+            if (kind < segment->intake->plan.dictionaries->count || fail_tag(&journal, err))
+                add_names(&segment->intake->plan.dictionaries->items[kind], block, err);
     }
     cm_journal_close(&journal);
     return cm_team_agree(&segment->job->team, err);
@@ -65,10 +66,37 @@ typedef struct {
     const json_t *entry;
     size_t next_part, end_part; /* this rank's share */
     cm_journal journal;
+    cm_buffer records; /* which may span blocks */
+    cm_buffer upgraded, last_id;
 } replay;
 
-static size_t replay_block(void *context, cm_shuffle *shuffle, cm_error *err)
+/* Takes a record off the front, in today's format. None if the rest is no whole one. */
+static const char *take_record(replay *r, cm_text *rest, cm_error *err)
 {
+    const cm_intake_plan *plan = &r->segment->intake->plan;
+    if (!json_object_get(r->entry, "format"))
+        return cm_upgrade_record(rest, &plan->router->layout, plan->columns->schema, &r->upgraded, err)
+                   ? r->upgraded.bytes
+                   : NULL;
+    const cm_text record = cm_record_at_front(&plan->router->layout, *rest);
+    *rest = cm_text_after(*rest, record.length);
+    return record.length ? record.bytes : NULL;
+}
+
+static void route_records(replay *r, cm_text block, cm_error *err)
+{
+    if (!cm_buffer_append(&r->records, block.bytes, block.length, err))
+        return;
+    cm_text rest = cm_buffer_text(&r->records);
+    for (const char *record; cm_ok(err) && (record = take_record(r, &rest, err));)
+        cm_router_forward(r->segment->intake->plan.router, CM_HOME_RANK, record, &r->last_id, err);
+    memmove(r->records.bytes, rest.bytes, rest.length);
+    r->records.length = rest.length;
+}
+
+static size_t replay_block(void *context, cm_outbox *outbox, cm_error *err)
+{
+    (void)outbox; /* it is the router's */
     replay *r = context;
     uint32_t tag;
     cm_text block;
@@ -76,11 +104,11 @@ static size_t replay_block(void *context, cm_shuffle *shuffle, cm_error *err)
         if (!cm_ok(err) || r->next_part == r->end_part ||
             !open_part(r->segment, r->entry, r->next_part++, &r->journal, err))
             return 0;
-    if (tag < FIRST_BUCKET)
-        for (size_t at = 0; at < block.length && cm_ok(err); at += cm_pair_size(cm_pair_at(block.bytes + at)))
-            cm_sort_add(remarks_of(r->segment, tag), cm_pair_at(block.bytes + at), err);
-    else if (tag - FIRST_BUCKET < shuffle->plan.bucket_count || fail_tag(&r->journal, err))
-        cm_buffer_append(&shuffle->lanes[tag - FIRST_BUCKET], block.bytes, block.length, err);
+    if (tag >= FIRST_BUCKET)
+        route_records(r, block, err);
+    for (size_t at = 0; tag < FIRST_BUCKET && at < block.length && cm_ok(err);
+         at += cm_pair_size(cm_pair_at(block.bytes + at)))
+        cm_sort_add(remarks_of(r->segment, tag), cm_pair_at(block.bytes + at), err);
     return cm_ok(err) ? block.length : 0;
 }
 
@@ -92,8 +120,12 @@ bool cm_segment_replay_records(cm_segment *segment, const json_t *earlier, cm_er
         uint64_t begin, end, ranks = CM_MAX(json_array_size(json_object_get(entry, "parts")), 1) - 1;
         cm_team_share(&segment->job->team, ranks, &begin, &end);
         replay r = {.segment = segment, .entry = entry, .next_part = begin + 1, .end_part = end + 1};
-        replayed = cm_shuffle_all(segment->intake->plan.shuffle, replay_block, &r, err);
+        cm_router *router = segment->intake->plan.router;
+        replayed = cm_post_all(&router->post, router->round_bytes, replay_block, &r, err);
         cm_journal_close(&r.journal);
+        cm_buffer_free(&r.records);
+        cm_buffer_free(&r.upgraded);
+        cm_buffer_free(&r.last_id);
     }
     return replayed;
 }
@@ -105,8 +137,8 @@ bool cm_segment_begin(cm_segment *segment, uint64_t number, cm_error *err)
     segment->saved_bytes = cm_allocate(count, sizeof *segment->saved_bytes, err);
     for (uint32_t bucket = 0; segment->saved_bytes && bucket < count; bucket++)
         segment->saved_bytes[bucket] = cm_buckets_size(segment->buckets, bucket);
-    for (cm_name_kind kind = 0; kind < CM_NAME_KINDS; kind++)
-        segment->saved_names[kind] = segment->intake->plan.names[kind].shared;
+    for (uint32_t kind = 0; kind < segment->intake->plan.dictionaries->count; kind++)
+        segment->saved_names[kind] = segment->intake->plan.dictionaries->items[kind].shared;
     for (uint32_t tag = 0; tag < FIRST_BUCKET; tag++)
         segment->saved_remarks[tag] = cm_spool_size(&remarks_of(segment, tag)->pairs);
     /* Made now, so that a folder which some rank cannot reach is refused before any work is done. */
@@ -122,9 +154,9 @@ static void flush(cm_journal *journal, uint32_t tag, cm_buffer *block, size_t le
         block->length = 0;
 }
 
-static void save_names(cm_segment *segment, cm_name_kind kind, cm_buffer *block, cm_error *err)
+static void save_names(cm_segment *segment, uint32_t kind, cm_buffer *block, cm_error *err)
 {
-    const cm_names *names = &segment->intake->plan.names[kind];
+    const cm_names *names = &segment->intake->plan.dictionaries->items[kind];
     for (size_t *id = &segment->saved_names[kind]; *id < names->shared && cm_ok(err); ++*id) {
         cm_counted_append(block, cm_dictionary_text(&names->dictionary, *id), err);
         flush(&segment->names, kind, block, BLOCK_BYTES, err);
@@ -162,7 +194,7 @@ static void save_news(cm_segment *segment, cm_error *err)
         save_remarks(segment, tag, &block, err);
     cm_journal_sync(&segment->own, err);
     if (segment->job->team.rank == 0) {
-        for (cm_name_kind kind = 0; kind < CM_NAME_KINDS; kind++)
+        for (uint32_t kind = 0; kind < segment->intake->plan.dictionaries->count; kind++)
             save_names(segment, kind, &block, err);
         cm_journal_sync(&segment->names, err);
     }
@@ -174,6 +206,7 @@ json_t *cm_segment_extend(cm_segment *segment, cm_error *err)
     const cm_team *team = &segment->job->team;
     cm_journal_mark *marks = cm_allocate(team->size + 1, sizeof *marks, err);
     json_t *entry = NULL;
+    cm_post_receive(&segment->intake->plan.router->post, err);
     save_news(segment, err);
     if (cm_team_agree(team, err) && marks) {
         marks[0] = segment->names.at;
@@ -183,7 +216,8 @@ json_t *cm_segment_extend(cm_segment *segment, cm_error *err)
         for (size_t part = 0; part <= team->size; part++)
             cm_json_append(&parts,
                            json_pack("[II]", (json_int_t)marks[part].size, (json_int_t)marks[part].checksum));
-        entry = json_pack("{sI so}", "number", (json_int_t)segment->number, "parts", parts);
+        entry = json_pack("{sI si so}", "number", (json_int_t)segment->number, "format",
+                          CM_CHECKPOINT_VERSION, "parts", parts);
     }
     free(marks);
     return entry;

@@ -1,6 +1,6 @@
 /* The bulk of a stage: its names, records and remarks. What one run adds to them is a segment, which is a
- * journal of the new names (part 0) and one for each rank. A bucket has one owner throughout a run, so
- * replaying the segments in turn puts its records back in their order of arrival, whoever owns it now. */
+ * journal of the new names (part 0) and one for each rank. A case has one rank throughout a run, so
+ * routing the segments anew, in turn, puts its records back in their order of arrival. */
 #pragma once
 
 #include <jansson.h>
@@ -11,14 +11,14 @@
 
 typedef struct {
     cm_job *job;
-    cm_intake *intake; /* leads to the names, the remarks and the shuffle */
+    cm_intake *intake; /* leads to the names, the remarks and the router */
     cm_buckets *buckets;
 
     uint64_t number;
     cm_journal names, own;
     /* How much is in this segment or in earlier ones. */
     uint64_t *saved_bytes; /* by bucket */
-    size_t saved_names[CM_NAME_KINDS];
+    size_t saved_names[CM_ROLE_DICTIONARIES + CM_MOST_CODED_COLUMNS];
     uint64_t saved_remarks[2];
 } cm_segment;
 

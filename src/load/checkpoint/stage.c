@@ -20,7 +20,7 @@ cm_stage cm_stage_next(cm_log *log)
     if (evidence && *evidence) {
         bool day_first = json_is_true(json_object_get(stage.found, "day_first"));
         log->time_rules.day_order = day_first ? CM_DAY_FIRST : CM_MONTH_FIRST;
-        cm_error_set(&stage.evidence, day_first ? CM_FOUND_DAY_FIRST : CM_FOUND_MONTH_FIRST, "%s", evidence);
+        cm_error_set(&stage.evidence, CM_FAILED, "%s", evidence);
     }
     return stage;
 }
@@ -38,35 +38,21 @@ void cm_stage_free(cm_stage *stage)
     cm_stage_restart(stage);
 }
 
-uint32_t cm_stage_buckets(const cm_stage *stage)
-{
-    return (uint32_t)cm_json_count_at(stage->found, "buckets");
-}
-
-/* A change of the hash that routes cases would split them without any other sign. */
-static uint64_t probe_routing(void)
-{
-    static const char id[48 + CM_PADDING] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKL";
-    uint64_t probe = 0;
-    for (size_t length = 1; length <= strlen(id); length++)
-        probe += cm_hash_share(cm_padded_hash((cm_text){id, length}), UINT32_MAX);
-    return probe;
-}
-
 /* What casemill made of the files. The same job gives the same, unless another version guesses otherwise. */
 static json_t *describe_reading(const cm_log *log)
 {
-    return json_pack("{sO sb sb sI}", "read_as", log->survey.readings, "details",
-                     log->case_rules.records_have_details, "positions",
-                     log->case_rules.records_have_positions, "routing", (json_int_t)probe_routing());
+    return json_pack("{sO sb}", "read_as", log->survey.readings, "positions",
+                     log->rules.layout.position != 0);
 }
 
 static void check_reading(const cm_stage *stage, cm_error *err)
 {
-    json_t *reading = describe_reading(stage->log);
-    if (!json_equal(reading, json_object_get(stage->found, "reading")))
-        cm_checkpoint_refuse(stage->log->job, "the casemill that wrote it read the files in another way",
-                             err);
+    json_t *reading = describe_reading(stage->log), *value;
+    const char *key;
+    json_object_foreach (reading, key, value)
+        if (!json_equal(value, json_object_get(json_object_get(stage->found, "reading"), key)))
+            cm_checkpoint_refuse(stage->log->job, "the casemill that wrote it read the files in another way",
+                                 err);
     json_decref(reading);
 }
 
@@ -100,7 +86,7 @@ typedef struct {
     uint64_t *value;
 } counter;
 
-enum { PLAIN_COUNTERS = 4, COUNTERS = PLAIN_COUNTERS + CM_MOST_JOINS + CM_MOST_CLAUSES };
+enum { PLAIN_COUNTERS = 5, COUNTERS = PLAIN_COUNTERS + CM_MOST_JOINS + CM_MOST_CLAUSES };
 
 /* The figures of this rank that are summed over the ranks when the reading ends. */
 static void list_counters(const cm_stage *stage, counter counters[COUNTERS])
@@ -110,6 +96,7 @@ static void list_counters(const cm_stage *stage, counter counters[COUNTERS])
     counters[1] = (counter){"rejected", &rows->rejected};
     counters[2] = (counter){"filtered", &rows->filtered};
     counters[3] = (counter){"empty_traces", &stage->rounds->empty_traces};
+    counters[4] = (counter){"no_start", &rows->no_start};
     for (size_t i = 0; i < CM_MOST_JOINS + CM_MOST_CLAUSES; i++) {
         bool of_join = i < CM_MOST_JOINS;
         size_t index = of_join ? i : i - CM_MOST_JOINS;
@@ -155,6 +142,18 @@ bool cm_stage_resume_names(cm_stage *stage, cm_intake *intake, cm_rounds *rounds
     return cm_segment_replay_names(&stage->segment, json_object_get(stage->found, "segments"), err);
 }
 
+enum { STOP = 1, SAVE = 2 };
+
+/* The votes ride in the next round, so they need no collective of their own. */
+static void cast_votes(cm_stage *stage)
+{
+    const cm_job *job = stage->log->job;
+    const double unsaved = cm_team_seconds(&job->team) - job->checkpoint->saved_at;
+    stage->rounds->votes = cm_checkpoint_stop_asked(job)                             ? STOP | SAVE
+                           : unsaved * 1e6 >= (double)job->options->checkpoint_every ? SAVE
+                                                                                     : 0;
+}
+
 bool cm_stage_resume_records(cm_stage *stage, cm_error *err)
 {
     cm_job *job = stage->log->job;
@@ -169,6 +168,7 @@ bool cm_stage_resume_records(cm_stage *stage, cm_error *err)
         cm_notify(&job->observer, "resuming from %s, with %s of %s read", job->options->checkpoint,
                   cm_show_size(stage->resumed_bytes).text, cm_show_size(stage->log->files.size).text);
     cm_segment_begin(&stage->segment, job->checkpoint->segments++, err);
+    cast_votes(stage);
     cm_team_enter(&job->team, CM_PHASE_READING);
     return cm_team_agree(&job->team, err);
 }
@@ -183,7 +183,7 @@ static json_t *describe(const cm_stage *stage, json_t *segment)
     cm_json_member members[] = {{"reading", describe_reading(log)},
                                 {"day_first", json_boolean(log->time_rules.day_order == CM_DAY_FIRST)},
                                 {"evidence", cm_json_string(stage->evidence.message)},
-                                {"buckets", cm_json_count(cm_buckets_count(log->buckets))},
+
                                 {"counts", sum_counters(stage)},
                                 {"files", describe_progress(&stage->rounds->schedule)},
                                 {"segments", segments}};
@@ -210,15 +210,11 @@ bool cm_stage_keep_up(cm_stage *stage, cm_error *err)
     cm_job *job = stage->log->job;
     if (!job->checkpoint || cm_rounds_doomed(stage->rounds))
         return true;
-    double unsaved = cm_team_seconds(&job->team) - job->checkpoint->saved_at;
-    enum { STOP, DUE, VOTES };
-    int64_t votes[VOTES] = {cm_checkpoint_stop_asked(job),
-                            unsaved * 1e6 >= (double)job->options->checkpoint_every};
-    if (!cm_team_agree_on_most(&job->team, votes, VOTES, err))
+    const uint32_t carried = stage->rounds->carried;
+    if (carried & SAVE && !save(stage, err))
         return false;
-    if ((votes[STOP] || votes[DUE]) && !save(stage, err))
-        return false;
-    return !votes[STOP] || cm_checkpoint_stop(job, err);
+    cast_votes(stage);
+    return !(carried & STOP) || cm_checkpoint_stop(job, err);
 }
 
 bool cm_stage_finish(cm_stage *stage, cm_error *err)

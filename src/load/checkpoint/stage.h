@@ -23,9 +23,6 @@ void cm_stage_free(cm_stage *stage);
 /* Not collective: forgets all progress, since the log will be read again. */
 void cm_stage_restart(cm_stage *stage);
 
-/* Not collective: the number of buckets that were saved, or 0. */
-uint32_t cm_stage_buckets(const cm_stage *stage);
-
 /* Both collective, in this order and before the first round. The names come apart so that the buckets can
  * make room for them. */
 bool cm_stage_resume_names(cm_stage *stage, cm_intake *intake, cm_rounds *rounds, cm_error *err);

@@ -47,22 +47,22 @@ CM_INLINE bool bears(const cm_name_cache *cache, size_t id, cm_text name, const 
     return difference == 0;
 }
 
-CM_INLINE void find_all(cm_name_cache cache, const cm_text *cells, size_t count, size_t width, uint64_t unit,
-                        uint64_t *restrict heads, cm_picks *restrict missed)
+CM_INLINE void find_all(cm_name_cache cache, const cm_text *cells, size_t count, size_t width,
+                        uint32_t *restrict ids, cm_picks *restrict missed)
 {
     for (size_t row = 0; row < count; row++) {
         uint64_t words[MOST_WORDS];
         split(cells[row], width, words);
         size_t id = cache.hints[hint_of(&cache, words, width)];
         if (CM_LIKELY(bears(&cache, id, cells[row], words, width)))
-            heads[row] += id * unit;
+            ids[row] = (uint32_t)id;
         else
             missed->rows[missed->count++] = (uint16_t)row;
     }
 }
 
-void cm_name_cache_find(const cm_name_cache *cache, const cm_text *cells, size_t count, uint64_t unit,
-                        uint64_t *heads, cm_picks *missed)
+void cm_name_cache_find(const cm_name_cache *cache, const cm_text *cells, size_t count, uint32_t *ids,
+                        cm_picks *missed)
 {
     missed->count = 0;
     switch (cache->width) {
@@ -71,13 +71,13 @@ void cm_name_cache_find(const cm_name_cache *cache, const cm_text *cells, size_t
             missed->rows[missed->count] = (uint16_t)missed->count;
         return;
     case 1:
-        return find_all(*cache, cells, count, 1, unit, heads, missed);
+        return find_all(*cache, cells, count, 1, ids, missed);
     case 2:
-        return find_all(*cache, cells, count, 2, unit, heads, missed);
+        return find_all(*cache, cells, count, 2, ids, missed);
     case 4:
-        return find_all(*cache, cells, count, 4, unit, heads, missed);
+        return find_all(*cache, cells, count, 4, ids, missed);
     default:
-        return find_all(*cache, cells, count, MOST_WORDS, unit, heads, missed);
+        return find_all(*cache, cells, count, MOST_WORDS, ids, missed);
     }
 }
 

@@ -15,9 +15,9 @@ typedef struct {
 
 void cm_name_cache_free(cm_name_cache *cache);
 
-/* Adds to each cell's head its id times `unit`, or lists its row as missed. */
-void cm_name_cache_find(const cm_name_cache *cache, const cm_text *cells, size_t count, uint64_t unit,
-                        uint64_t *heads, cm_picks *missed);
+/* Gives each cell its id, or lists its row as missed. */
+void cm_name_cache_find(const cm_name_cache *cache, const cm_text *cells, size_t count, uint32_t *ids,
+                        cm_picks *missed);
 
 /* A second look for a name whose hint another has taken. */
 uint32_t cm_name_cache_find_displaced(const cm_name_cache *cache, cm_text name);

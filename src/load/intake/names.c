@@ -2,75 +2,84 @@
 
 #include <stdlib.h>
 
-#include "base/number.h"
 #include "exchange/collect.h"
-
-static bool check_limit(const cm_names *names, cm_error *err)
-{
-    static const char *const plural[] = {"lifecycle transitions", "activities", "resources"};
-    static const char *const option[] = {"lifecycle-column", "activity", "resource"};
-    size_t limit = cm_name_limit(names->kind);
-    return names->dictionary.count <= limit + (names->kind == CM_RESOURCES) ||
-           cm_fail(err, "the log has more than %s different %s; check that --%s names the right column",
-                   cm_show_count(limit).text, plural[names->kind], option[names->kind]);
-}
 
 static uint32_t number_uncached(cm_names *names, cm_text name, cm_error *err)
 {
     uint32_t id = cm_name_cache_find_displaced(&names->cache, name);
-    if (id != CM_NO_ID || !cm_padded_is_utf8(name))
+    if (id != CM_NO_ID)
         return id;
-    id = cm_dictionary_add(&names->dictionary, name, err);
-    bool known = id != CM_NO_ID && check_limit(names, err) && cm_name_cache_put(&names->cache, name, id, err);
-    return known ? id : CM_NO_ID;
+    id = cm_dictionary_find(&names->dictionary, name);
+    if (id == CM_NO_ID && !cm_names_are_full(names) && cm_padded_is_utf8(name))
+        id = cm_dictionary_add(&names->dictionary, name, err);
+    if (id != CM_NO_ID)
+        cm_name_cache_put(&names->cache, name, id, err);
+    return id;
 }
 
-bool cm_names_number(cm_names *names, const cm_text *cells, size_t count, uint64_t *restrict heads,
-                     cm_error *err)
+static bool meet_dictionary(cm_names *names, const cm_column_forms *forms, cm_error *err)
 {
-    const uint64_t unit = UINT64_C(1) << cm_name_shift(names->kind);
-    cm_picks missed;
-    cm_name_cache_find(&names->cache, cells, count, unit, heads, &missed);
-    for (const uint16_t *row = missed.rows; row < missed.rows + missed.count; row++) {
-        uint32_t id = number_uncached(names, cells[*row], err);
-        if (id == CM_NO_ID)
-            return false;
-        heads[*row] += id * unit;
-    }
+    if (names->source_dictionary == forms->dictionary)
+        return true;
+    if (!CM_RESERVE(names->ids_by_code, names->code_capacity, (size_t)forms->code_count + 1, err))
+        return false;
+    memset(names->ids_by_code, 0, forms->code_count * sizeof *names->ids_by_code);
+    names->source_dictionary = forms->dictionary;
     return true;
+}
+
+static size_t number_by_codes(cm_names *names, const cm_text *cells, const uint32_t *codes, size_t count,
+                              uint32_t *restrict ids, cm_error *err)
+{
+    size_t without = 0;
+    for (size_t row = 0; row < count; row++) {
+        ids[row] = names->ids_by_code[codes[row]] - 1;
+        if (CM_LIKELY(ids[row] != CM_NO_ID))
+            continue;
+        ids[row] = number_uncached(names, cells[row], err);
+        names->ids_by_code[codes[row]] = ids[row] + 1;
+        without += ids[row] == CM_NO_ID;
+    }
+    return without;
+}
+
+static size_t number_by_texts(cm_names *names, const cm_text *cells, size_t count, uint32_t *ids,
+                              cm_error *err)
+{
+    size_t without = 0;
+    cm_picks missed;
+    cm_name_cache_find(&names->cache, cells, count, ids, &missed);
+    for (const uint16_t *row = missed.rows; row < missed.rows + missed.count; row++)
+        without += (ids[*row] = number_uncached(names, cells[*row], err)) == CM_NO_ID;
+    return without;
+}
+
+size_t cm_names_number(cm_names *names, const cm_text *cells, const cm_column_forms *forms, size_t count,
+                       uint32_t *ids, cm_error *err)
+{
+    const bool coded = forms && forms->codes && forms->dictionary && meet_dictionary(names, forms, err);
+    const size_t without = coded ? number_by_codes(names, cells, forms->codes, count, ids, err)
+                                 : number_by_texts(names, cells, count, ids, err);
+    return cm_ok(err) ? without : count;
+}
+
+static void forget_ids(cm_names *names)
+{
+    cm_name_cache_forget(&names->cache, names->shared, names->dictionary.count);
+    names->source_dictionary = 0;
 }
 
 void cm_names_forget(cm_names *names)
 {
-    cm_name_cache_forget(&names->cache, names->shared, names->dictionary.count);
+    forget_ids(names);
     cm_dictionary_truncate(&names->dictionary, names->shared);
 }
 
-static void renumber(const cm_names *names, const uint32_t *new_ids, cm_buffer *lane)
+bool cm_names_share(cm_names *names, const cm_team *team, uint32_t **new_ids, cm_error *err)
 {
-    cm_record record;
-    for (size_t at = 0, size; at < lane->length; at += size) {
-        size = cm_record_read(lane->bytes + at, &record);
-        uint32_t id = cm_record_name(record.head, names->kind);
-        if (id >= names->shared)
-            cm_store64(lane->bytes + at, record.head ^ (uint64_t)(id ^ new_ids[id - names->shared])
-                                                           << cm_name_shift(names->kind));
-    }
-}
-
-bool cm_names_share(cm_names *names, const cm_team *team, cm_buffer *lanes, size_t lane_count, cm_error *err)
-{
-    size_t own = names->dictionary.count - names->shared, kept = 0;
-    uint32_t *new_ids = NULL;
-    cm_name_cache_forget(&names->cache, names->shared, names->dictionary.count);
-    bool shared =
-        cm_collect_names(team, &names->dictionary, names->shared, &new_ids, err) && check_limit(names, err);
-    while (shared && kept < own && new_ids[kept] == names->shared + kept)
-        kept++;
-    for (size_t lane = 0; shared && kept < own && lane < lane_count; lane++)
-        renumber(names, new_ids, &lanes[lane]);
+    forget_ids(names);
+    const bool shared = cm_collect_names(team, &names->dictionary, names->shared, new_ids, err);
     names->shared = names->dictionary.count;
-    free(new_ids);
     return shared;
 }
 
@@ -78,5 +87,6 @@ void cm_names_free(cm_names *names)
 {
     cm_dictionary_free(&names->dictionary);
     cm_name_cache_free(&names->cache);
-    *names = (cm_names){.kind = names->kind};
+    free(names->ids_by_code);
+    *names = (cm_names){0};
 }

@@ -1,0 +1,37 @@
+#include "analyses/answer.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+/* Only a few tables are ever long. */
+#define TABLES_IN_MEMORY 6
+
+cm_table *cm_answer_add_table(cm_answer *answer, const cm_table_form *form, cm_error *err)
+{
+    assert(answer->table_count < CM_MOST_TABLES);
+    cm_table *table = &answer->tables[answer->table_count++];
+    const cm_spool rows = cm_spool_new(answer->space.scratch, answer->space.memory / TABLES_IN_MEMORY);
+    cm_table_init(table, form, &answer->totals, rows, err);
+    return table;
+}
+
+cm_table *cm_answer_table(cm_answer *answer, const char *name)
+{
+    for (cm_table *table = answer->tables; table < answer->tables + answer->table_count; table++)
+        if (strcmp(table->form.name, name) == 0)
+            return table;
+    return NULL;
+}
+
+void cm_answer_free(cm_answer *answer)
+{
+    while (answer->table_count)
+        cm_table_free(&answer->tables[--answer->table_count]);
+    cm_totals_free(&answer->totals);
+    json_decref(answer->findings.settings);
+    json_decref(answer->sections);
+    cm_buffer_free(&answer->headlines);
+    free(answer->activity_ids);
+    free(answer->resource_ids);
+    *answer = (cm_answer){0};
+}

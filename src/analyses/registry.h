@@ -1,0 +1,23 @@
+/* All analyses, in the order in which they finish. X(name) stands for cm_analysis_name in analyses/name.c. */
+#pragma once
+
+#include "analyses/analysis.h"
+
+// clang-format off
+#define CM_ANALYSES(X) \
+    X(activities) \
+    X(resources) \
+    X(steps) \
+    X(handovers) \
+    X(resource_activities) \
+    X(times) \
+    X(variants) \
+    X(groups) \
+    X(cases) \
+    X(working_together) \
+    X(subcontracting) \
+    X(similar_activities)
+// clang-format on
+
+#define CM_DECLARE_ANALYSIS(name) extern const cm_analysis cm_analysis_##name;
+CM_ANALYSES(CM_DECLARE_ANALYSIS)

@@ -1,0 +1,104 @@
+#include "analyses/table.h"
+
+#include "base/memory.h"
+#include "exchange/collect.h"
+
+#include <stdlib.h>
+
+/* An appended row is the length of its texts together, its values, and then those texts. */
+
+bool cm_table_init(cm_table *table, const cm_table_form *form, const cm_totals *totals, cm_spool rows,
+                   cm_error *err)
+{
+    *table = (cm_table){.form = *form, .totals = totals, .rows = rows};
+    cm_field *fields = cm_allocate(form->field_count, sizeof *fields, err);
+    table->form.fields = fields ? memcpy(fields, form->fields, form->field_count * sizeof *fields) : NULL;
+    return fields != NULL;
+}
+
+void cm_table_free(cm_table *table)
+{
+    free((void *)table->form.fields);
+    cm_spool_free(&table->rows);
+    *table = (cm_table){0};
+}
+
+static bool has_bytes(const cm_field *field, const cm_value *value)
+{
+    return !value->is_empty && (field->type == CM_FIELD_TEXT || field->type == CM_FIELD_VARIANT);
+}
+
+bool cm_table_append(cm_table *table, const cm_value *row, cm_error *err)
+{
+    const cm_table_form *form = &table->form;
+    uint64_t length = 0;
+    for (size_t i = 0; i < form->field_count; i++)
+        length += has_bytes(&form->fields[i], &row[i]) ? row[i].text.length : 0;
+    bool added = cm_table_append_record(table, &length, sizeof length, err) &&
+                 cm_spool_append(&table->rows, row, form->field_count * sizeof *row, err);
+    for (size_t i = 0; added && i < form->field_count; i++)
+        added = !has_bytes(&form->fields[i], &row[i]) ||
+                cm_spool_append(&table->rows, row[i].text.bytes, row[i].text.length, err);
+    return added;
+}
+
+static bool read_appended(cm_table_cursor *cursor, cm_error *err)
+{
+    const cm_table_form *form = &cursor->table->form;
+    const size_t size = form->field_count * sizeof *cursor->row;
+    uint64_t length;
+    const char *at = cm_spool_next(&cursor->reader, &length, sizeof length, err)
+                         ? cm_spool_take(&cursor->reader, size + length, err)
+                         : NULL;
+    if (!at)
+        return false;
+    memcpy(cursor->row, at, size);
+    at += size;
+    for (size_t i = 0; i < form->field_count; i++)
+        if (has_bytes(&form->fields[i], &cursor->row[i])) {
+            cursor->row[i].text.bytes = at;
+            at += cursor->row[i].text.length;
+        }
+    return true;
+}
+
+bool cm_table_finish(cm_table *table, const cm_team *team, cm_error *err)
+{
+    table->all_rows = table->own_rows;
+    cm_team_sum(team, &table->all_rows, 1);
+    return cm_team_agree(team, err);
+}
+
+bool cm_table_collect(cm_table *table, const cm_team *team, cm_error *err)
+{
+    if (table->is_collected)
+        return cm_team_agree(team, err);
+    table->is_collected = true;
+    return cm_table_finish(table, team, err) && cm_collect(team, &table->rows, err);
+}
+
+cm_table_cursor cm_table_cursor_new(const cm_table *table, cm_error *err)
+{
+    return (cm_table_cursor){table, cm_allocate(table->form.field_count, sizeof(cm_value), err),
+                             .reader = {.spool = &table->rows}};
+}
+
+void cm_table_cursor_free(cm_table_cursor *cursor)
+{
+    free(cursor->row);
+    cm_spool_reader_free(&cursor->reader);
+}
+
+bool cm_table_next(cm_table_cursor *cursor, cm_error *err)
+{
+    const cm_table *table = cursor->table;
+    if (!cm_ok(err) || cursor->index == (table->is_collected ? table->all_rows : table->own_rows))
+        return false;
+    cursor->index++;
+    if (!(table->form.read ? table->form.read : read_appended)(cursor, err))
+        return false;
+    for (size_t i = 0; !table->totals->timed && i < table->form.field_count; i++)
+        cursor->row[i].is_empty |=
+            table->form.fields[i].type == CM_FIELD_SECONDS || table->form.fields[i].type == CM_FIELD_TIME;
+    return true;
+}

@@ -1,0 +1,67 @@
+#include "load/router.h"
+
+#define SHORT_RECORD 48 /* is copied with whatever follows it, which needs no branch on its size */
+#define INBOX_ROUNDS 3  /* very short rows grow that much as records */
+
+_Static_assert(SHORT_RECORD <= CM_PADDING, "a short record is read past its end");
+
+static bool scatter(const cm_record_layout *layout, cm_text records, cm_buckets *buckets, cm_error *err)
+{
+    cm_bucket_tail *restrict tails = cm_buckets_tails(buckets);
+    const uint64_t count = cm_buckets_count(buckets);
+    for (const char *record = records.bytes, *end = record + records.length; record < end;) {
+        const size_t size = cm_record_size(layout, record);
+        const uint32_t bucket = (uint32_t)(cm_record_hash(record) * count >> 32);
+        char *at = tails[bucket].at;
+        if (CM_LIKELY(size <= SHORT_RECORD && tails[bucket].end - at >= SHORT_RECORD)) {
+            memcpy(at, record, SHORT_RECORD);
+            tails[bucket].at = at + size;
+            cm_prefetch_at(at, 2 * SHORT_RECORD);
+        } else if (!cm_buckets_append(buckets, bucket, (cm_text){record, size}, err)) {
+            return false;
+        }
+        record += size;
+    }
+    return true;
+}
+
+static bool receive(void *context, size_t sender, cm_text records, cm_error *err)
+{
+    const cm_router *router = context;
+    (void)sender;
+    return scatter(&router->layout, records, router->buckets, err);
+}
+
+bool cm_router_init(cm_router *router, cm_team *team, cm_post_plan plan, cm_error *err)
+{
+    plan.inbox_limit = INBOX_ROUNDS * router->round_bytes;
+    plan.sink = (cm_mail_sink){receive, router};
+    return cm_post_init(&router->post, team, plan, err);
+}
+
+void cm_router_free(cm_router *router)
+{
+    cm_post_free(&router->post);
+}
+
+size_t cm_router_forward(cm_router *router, size_t rank, const char *record, cm_buffer *last_id,
+                         cm_error *err)
+{
+    cm_text id = cm_record_id(&router->layout, record);
+    if (id.length)
+        last_id->length = 0;
+    if (!cm_buffer_append(last_id, id.bytes, id.length, err))
+        return 0;
+    id = cm_buffer_text(last_id);
+    const uint64_t hash = cm_padded_hash(id);
+    rank = rank == CM_HOME_RANK ? cm_router_rank_of(router, hash) : rank;
+    const cm_text cells = cm_record_cells(&router->layout, record);
+    char *to = cm_outbox_room(&router->post.outbox, rank,
+                              cm_record_room(&router->layout, id.length, cells.length), err);
+    if (!to)
+        return 0;
+    const size_t size = cm_record_copy(&router->layout, to, record, id, cells);
+    cm_store32(to + CM_RECORD_HASH, (uint32_t)hash);
+    router->post.outbox.lanes[rank].length += size;
+    return size;
+}

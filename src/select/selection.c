@@ -1,0 +1,205 @@
+#include "select/selection.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "load/renames.h"
+#include "options/words.h"
+#include "select/case_filter.h"
+#include "select/event_filter.h"
+#include "select/wording.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SHARE_OF_A_STAGE 1 /* percent of the budget, for what it holds back */
+
+static bool parse(cm_selection *selection, const cm_options *options, cm_error *err)
+{
+    selection->options = options;
+    cm_zone *zone = NULL;
+    const cm_time_rules rules = cm_time_rules_of(options, &zone, err);
+    if (cm_ok(err) && cm_predicates_init(&selection->predicates, options, err))
+        cm_case_tests_init(&selection->tests, options, &rules, err);
+    cm_zone_free(zone);
+    return cm_ok(err);
+}
+
+/* The analyses' memory is still free. */
+static bool find_top_variants(cm_selection *selection, cm_log *log, cm_error *err)
+{
+    cm_job *job = log->job;
+    cm_top_filter *top = &selection->top;
+    const uint64_t wanted = selection->options->top_variants;
+    if (!wanted)
+        return true;
+    const cm_analysis_plan plan = {.options = selection->options,
+                                   .schema = &log->schema,
+                                   .budget = job->memory,
+                                   .space = cm_job_space(job, CM_SHARE_ANALYSES)};
+    cm_variant_ranks_init(&top->ranks, &plan, err);
+    snprintf(top->removal.what, sizeof top->removal.what, "--top-variants %" PRIu64, wanted);
+    return cm_team_agree(&job->team, err) &&
+           cm_selection_scan(selection, log, (cm_scan){.sink = cm_top_filter_survey(top)}, err) &&
+           cm_top_filter_judge(top, wanted, cm_job_space(job, SHARE_OF_A_STAGE), err);
+}
+
+static bool meet_log(cm_selection *selection, cm_log *log, cm_error *err)
+{
+    cm_job *job = log->job;
+    if (cm_ok(err) && (selection->predicates.is_pushed_down ||
+                       cm_predicates_bind(&selection->predicates, &log->schema, err)))
+        cm_case_tests_meet_log(&selection->tests, &log->schema.activities, log->schema.timed, &job->observer,
+                               err);
+    return cm_team_agree(&job->team, err) && find_top_variants(selection, log, err);
+}
+
+bool cm_selection_of(cm_selection *selection, const cm_options *options, cm_log *log, cm_error *err)
+{
+    parse(selection, options, err);
+    return meet_log(selection, log, err);
+}
+
+static bool open_log(const cm_selection *selection, cm_job *job, const cm_projection *projection, cm_log *log,
+                     cm_error *err)
+{
+    cm_projection tested = {0};
+    cm_words wanted = {0};
+    cm_predicates_project(&selection->predicates, &tested, err);
+    for (size_t i = 0; i < projection->named_count + tested.named_count; i++)
+        cm_words_add(
+            &wanted,
+            (i < projection->named_count ? projection->named[i] : tested.named[i - projection->named_count])
+                .name,
+            err);
+    const bool is_open = cm_log_open(job, &job->options->inputs, &wanted, log, err);
+    cm_projection_free(&tested);
+    cm_words_free(&wanted);
+    return is_open;
+}
+
+bool cm_selection_load(cm_selection *selection, cm_job *job, cm_projection *projection, cm_log *log,
+                       cm_error *err)
+{
+    const cm_options *options = job->options;
+    parse(selection, options, err);
+    if (!open_log(selection, job, projection, log, err))
+        return false;
+    /* --where comes after duplicates and transitions. Where there are none, a row can go as it is read. */
+    const bool may_drop =
+        !options->dedupe && (options->lifecycle == CM_LIFECYCLE_ALL || !log->survey.has[CM_ROLE_LIFECYCLE]);
+    const cm_load_plan plan = {.projection = projection,
+                               .predicate = cm_predicates_push_down(
+                                   &selection->predicates, cm_renames_renamer(&log->renames), may_drop)};
+    return cm_log_fill(log, &plan, err) && meet_log(selection, log, err);
+}
+
+void cm_selection_free(cm_selection *selection)
+{
+    free(selection->removals);
+    cm_top_filter_free(&selection->top);
+    cm_predicates_free(&selection->predicates);
+    cm_case_tests_free(&selection->tests);
+    cm_calendar_free(selection->calendar);
+    *selection = (cm_selection){0};
+}
+
+static void add_removal(cm_selection *selection, cm_removal removal, cm_error *err)
+{
+    if (CM_RESERVE(selection->removals, selection->removal_capacity, selection->removal_count + 1, err))
+        selection->removals[selection->removal_count++] = removal;
+}
+
+/* Collective. */
+static void add_summed_removal(cm_selection *selection, const cm_team *team, cm_removal own, cm_error *err)
+{
+    cm_team_sum(team, &own.events, 1);
+    cm_team_sum(team, &own.cases, 1);
+    add_removal(selection, own, err);
+}
+
+static void list_removals_of_load(cm_selection *selection, const cm_log *log, cm_error *err)
+{
+    const cm_options *options = log->job->options;
+    for (size_t i = 0; options->inner && i < options->join_count; i++) {
+        cm_removal removal = {"--inner", log->rows.unmatched[i], CM_NOT_COUNTED};
+        cm_removal_name(&removal, "--join", basename(options->joins[i].file));
+        add_removal(selection, removal, err);
+    }
+    if (options->dedupe)
+        add_removal(selection, (cm_removal){"--dedupe", log->refinement.duplicates, 0}, err);
+}
+
+/* Collective. `failed` is as in cm_event_filter. */
+static void list_removals(cm_selection *selection, const cm_log *log, uint64_t *failed, cm_error *err)
+{
+    const cm_team *team = &log->job->team;
+    const cm_clauses *where = &selection->predicates.where;
+    selection->removal_count = 0;
+    list_removals_of_load(selection, log, err);
+    cm_team_sum(team, failed + 1, where->count);
+    for (size_t i = 0; i < where->count; i++) {
+        cm_removal removal = {"", log->rows.unwanted[i] + failed[1 + i], CM_NOT_COUNTED};
+        for (size_t part = 0; part < where->items[i].written.count; part++)
+            cm_removal_name(&removal, "--where", where->items[i].written.items[part]);
+        add_removal(selection, removal, err);
+    }
+    for (size_t i = 0; i < selection->tests.count; i++)
+        add_summed_removal(selection, team, selection->tests.items[i].removal, err);
+    if (selection->top.has_verdicts)
+        add_summed_removal(selection, team, selection->top.removal, err);
+    cm_removal lifecycle = {"", log->refinement.left_out, log->refinement.left_out_cases};
+    snprintf(lifecycle.what, sizeof lifecycle.what, "--lifecycle %s",
+             cm_lifecycle_names[log->rules.lifecycle]);
+    if (lifecycle.events)
+        add_removal(selection, lifecycle, err);
+}
+
+static bool account(cm_selection *selection, const cm_log *log, cm_event_filter *events,
+                    const cm_case_filter *cases, cm_error *err)
+{
+    cm_job *job = log->job;
+    const bool is_first = selection->rows.read == 0;
+    uint64_t removed = events->removed_rows + cases->removed_rows + selection->top.removed_rows;
+    cm_team_sum(&job->team, &removed, 1);
+    selection->rows = log->rows;
+    selection->rows.used -= removed;
+    selection->rows.filtered += removed;
+    list_removals(selection, log, events->failed, err);
+    /* Rows that an earlier run has read may hold any value. */
+    const bool remarks = is_first && !job->metrics.resumed_bytes;
+    return cm_team_agree(&job->team, err) &&
+           (!remarks || cm_predicates_remark(&selection->predicates, &job->team, &job->observer, err));
+}
+
+bool cm_selection_scan(cm_selection *selection, cm_log *log, cm_scan scan, cm_error *err)
+{
+    const cm_workspace space = cm_job_space(log->job, SHARE_OF_A_STAGE);
+    if (selection->top.has_verdicts) {
+        scan.sink = cm_top_filter_sink(&selection->top, cm_picker_new(scan.sink, space));
+        scan.any_rank = false;
+    }
+    cm_case_filter cases =
+        cm_case_filter_new(&selection->tests, selection->calendar, cm_picker_new(scan.sink, space));
+    if (selection->tests.count)
+        scan.sink = cm_case_filter_sink(&cases);
+    cm_event_filter events = {.predicates = &selection->predicates,
+                              .picker = cm_picker_new(scan.sink, space)};
+    if (cm_event_filter_is_needed(&selection->predicates))
+        scan.sink = cm_event_filter_sink(&events);
+    const bool scanned = cm_log_scan(log, scan, err) && account(selection, log, &events, &cases, err);
+    cm_event_filter_free(&events);
+    cm_case_filter_free(&cases);
+    return scanned;
+}
+
+bool cm_selection_check_left(const cm_selection *selection, const cm_log *log, cm_error *err)
+{
+    const size_t count =
+        selection->removal_count - (log->refinement.left_out > 0); /* that entry applies first */
+    for (size_t i = count; selection->rows.used == 0 && i--;)
+        if (selection->removals[i].events)
+            return cm_fail(err, "%s leaves no events: it removes all %s that reach it",
+                           selection->removals[i].what, cm_show_count(selection->removals[i].events).text);
+    return true;
+}
