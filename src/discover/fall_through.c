@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
+#include "discover/candidates.h"
+
 #define BRIDGE_BYTES (4 * CM_MIB)
+#define FEW_ACTIVITIES 128 /* trying them all takes less than another pass over the log */
 
 uint32_t cm_activity_once_per_trace(const cm_sublog *log)
 {
@@ -29,20 +32,38 @@ uint32_t cm_activity_once_per_trace(const cm_sublog *log)
  * after the last activity stands for a trace's start and end. One pass over the log so serves many trials. */
 typedef struct {
     uint64_t *bits;
-    size_t first, count; /* of the activities */
-    size_t side, words;  /* the rows of a matrix, and the words of a row */
+    size_t capacity;                             /* in words */
+    size_t side, words;                          /* the rows of a matrix, and the words of a row */
+    uint16_t matrix_of[CM_MAX_MINED_ACTIVITIES]; /* by activity: its matrix's index plus one, or 0 */
 } bridges;
 
 static uint64_t *bridges_from(const bridges *all, size_t removed, size_t source)
 {
-    return all->bits + ((removed - all->first) * all->side + source) * all->words;
+    return all->bits + ((all->matrix_of[removed] - 1U) * all->side + source) * all->words;
+}
+
+/* Gives matrices to the candidates from `first` on: at first as many as take as long to clear as a pass over
+ * the log does, since an early trial often succeeds, and then twice as many each time. */
+static bool assign_matrices(bridges *all, const cm_sublog *log, const cm_activity_set *candidates,
+                            size_t first, cm_error *err)
+{
+    size_t words = all->side * all->words, count = 0;
+    size_t wanted =
+        CM_MIN(CM_MAX(2 * all->capacity, log->step_count), BRIDGE_BYTES / sizeof *all->bits) / words;
+    for (size_t a = 0; a < log->activity_count; a++) {
+        bool gets_one = a >= first && count < CM_MAX(wanted, 1) && cm_bitset_has(candidates->words, a);
+        all->matrix_of[a] = gets_one ? (uint16_t)++count : 0;
+    }
+    free(all->bits);
+    all->capacity = count * words;
+    return (all->bits = cm_allocate(all->capacity, sizeof *all->bits, err)) != NULL;
 }
 
 static void find_bridges(const cm_sublog *log, const bridges *found)
 {
     bridges all = *found; /* a copy that the stores below cannot alias */
     size_t border = log->activity_count;
-    memset(all.bits, 0, all.count * all.side * all.words * sizeof *all.bits);
+
     for (size_t t = 0; t < log->trace_count; t++) {
         cm_trace trace = cm_sublog_trace_at(log, t);
         size_t previous = border, current = trace.steps[0];
@@ -50,7 +71,7 @@ static void find_bridges(const cm_sublog *log, const bridges *found)
             size_t next = i < trace.length ? trace.steps[i] : border;
             if (next == current)
                 continue;
-            if (current - all.first < all.count)
+            if (all.matrix_of[current])
                 cm_bitset_add(bridges_from(&all, current, previous), next);
             previous = current;
             current = next;
@@ -82,17 +103,19 @@ static void copy_without(const cm_follows *graph, size_t removed, const bridges 
     }
 }
 
-uint32_t cm_activity_hiding_a_cut(const cm_sublog *log, const cm_follows *graph, cm_error *err)
+uint32_t cm_activity_hiding_a_cut(const cm_sublog *log, const cm_follows *graph, cm_follows *trial,
+                                  cm_error *err)
 {
     bridges all = {.side = graph->size + 1, .words = cm_bitset_words(graph->size + 1)};
-    size_t matrix_bytes = all.side * all.words * sizeof *all.bits;
-    all.count = CM_MIN(graph->size, BRIDGE_BYTES / matrix_bytes);
-    all.bits = cm_allocate(all.count, matrix_bytes, err);
-    cm_follows *trial = cm_allocate(1, sizeof *trial, err);
+    cm_activity_set candidates =
+        graph->size > FEW_ACTIVITIES ? cm_removal_candidates(log, graph) : graph->members;
     uint32_t found = CM_NO_ID;
-    for (uint32_t a = 0; all.bits && trial && found == CM_NO_ID && a < graph->size; a++) {
-        if (a % all.count == 0) {
-            all.first = a;
+    for (uint32_t a = 0; found == CM_NO_ID && a < graph->size; a++) {
+        if (!cm_bitset_has(candidates.words, a))
+            continue;
+        if (!all.matrix_of[a]) {
+            if (!assign_matrices(&all, log, &candidates, a, err))
+                break;
             find_bridges(log, &all);
         }
         cm_cut cut;
@@ -101,7 +124,6 @@ uint32_t cm_activity_hiding_a_cut(const cm_sublog *log, const cm_follows *graph,
             found = a;
     }
     free(all.bits);
-    free(trial);
     return found;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     task *tasks; /* a stack, in place of recursion */
     size_t task_count, task_capacity;
     uint64_t *counts; /* of the sublog at hand: a row for each activity, with its ends in a last column */
-    cm_follows *graph;
+    cm_follows *graph, *trial;
     cm_cut cut;
 } miner;
 
@@ -33,53 +33,57 @@ static void postpone(miner *m, cm_sublog *log, uint32_t parent)
     *log = (cm_sublog){0};
 }
 
+/* Draws the graph. Only the counts of its arcs are valid, so that no step takes time for every pair. */
 static void count_steps(miner *m, const cm_sublog *log)
 {
     size_t size = log->activity_count;
-    uint64_t *counts = memset(m->counts, 0, size * (size + 1) * sizeof *counts);
-    cm_follows_reset(m->graph, size);
+    cm_follows *graph = m->graph;
+    uint64_t *counts = m->counts;
+    cm_follows_reset(graph, size);
+    for (size_t a = 0; a < size; a++)
+        counts[a * (size + 1) + size] = 0;
     for (size_t t = 0; t < log->trace_count; t++) {
         cm_trace trace = cm_sublog_trace_at(log, t);
-        cm_bitset_add(m->graph->starts.words, trace.steps[0]);
-        for (size_t i = 1; i < trace.length; i++)
-            counts[trace.steps[i - 1] * (size + 1) + trace.steps[i]] += trace.cases;
+        cm_bitset_add(graph->starts.words, trace.steps[0]);
+        for (size_t i = 1; i < trace.length; i++) {
+            size_t a = trace.steps[i - 1], b = trace.steps[i];
+            if (!cm_bitset_has(graph->after[a].words, b)) {
+                cm_follows_add(graph, a, b);
+                counts[a * (size + 1) + b] = 0;
+            }
+            counts[a * (size + 1) + b] += trace.cases;
+        }
+        cm_bitset_add(graph->ends.words, trace.steps[trace.length - 1]);
         counts[trace.steps[trace.length - 1] * (size + 1) + size] += trace.cases;
     }
 }
 
-/* Gives the graph the arcs that outnumber `noise` times the most frequent way out of their source. */
-static void draw_arcs(miner *m, double noise)
+/* Keeps the arcs that outnumber `noise` times the most frequent way out of their source. */
+static void filter_arcs(miner *m)
 {
-    size_t size = m->graph->size;
-    cm_activity_set starts = m->graph->starts;
-    cm_follows_reset(m->graph, size);
-    m->graph->starts = starts;
-    for (size_t a = 0; a < size; a++) {
-        const uint64_t *row = &m->counts[a * (size + 1)];
-        uint64_t most = 0;
-        for (size_t b = 0; b <= size; b++)
+    const cm_follows *graph = m->graph;
+    cm_follows_reset(m->trial, graph->size);
+    m->trial->starts = graph->starts;
+    m->trial->ends = graph->ends;
+    for (size_t a = 0; a < graph->size; a++) {
+        const uint64_t *row = &m->counts[a * (graph->size + 1)];
+        uint64_t most = row[graph->size];
+        CM_FOR_MEMBERS (b, graph->after[a].words, graph->words)
             most = CM_MAX(most, row[b]);
-        for (size_t b = 0; b < size; b++)
-            if ((double)row[b] > noise * (double)most)
-                cm_follows_add(m->graph, a, b);
-        if (row[size])
-            cm_bitset_add(m->graph->ends.words, a);
+        CM_FOR_MEMBERS (b, graph->after[a].words, graph->words)
+            if ((double)row[b] > m->noise * (double)most)
+                cm_follows_add(m->trial, a, b);
     }
 }
 
-/* If there is no cut, the graph is left unfiltered. */
 static bool find_cut(miner *m)
 {
-    draw_arcs(m, 0);
     if (cm_find_cut(m->graph, &m->cut))
         return true;
     if (m->noise <= 0)
         return false;
-    draw_arcs(m, m->noise);
-    if (cm_find_cut(m->graph, &m->cut))
-        return true;
-    draw_arcs(m, 0);
-    return false;
+    filter_arcs(m);
+    return cm_find_cut(m->trial, &m->cut);
 }
 
 /* Makes a cut that sets one activity in parallel with the rest, if one stands out. */
@@ -89,7 +93,7 @@ static bool find_lone_activity(miner *m, const cm_sublog *log)
         return false;
     uint32_t lone = cm_activity_once_per_trace(log);
     if (lone == CM_NO_ID)
-        lone = cm_activity_hiding_a_cut(log, m->graph, m->err);
+        lone = cm_activity_hiding_a_cut(log, m->graph, m->trial, m->err);
     m->cut.kind = CM_TREE_PARALLEL;
     m->cut.group_count = 2;
     for (size_t a = 0; a < log->activity_count; a++)
@@ -160,8 +164,10 @@ bool cm_mine_inductive(const cm_variant_log *log, double noise, cm_tree *tree, c
     if (!cm_check_minable(log->activity_count, err))
         return false;
     miner m = {.names = log->activities, .noise = noise, .tree = tree, .err = err};
-    m.counts = cm_allocate(log->activity_count * (log->activity_count + 1), sizeof *m.counts, err);
+    size_t counts_size = (log->activity_count + 1) * (log->activity_count + 1) * sizeof *m.counts;
+    m.counts = cm_map(counts_size, err);
     m.graph = cm_allocate(1, sizeof *m.graph, err);
+    m.trial = cm_allocate(1, sizeof *m.trial, err);
     cm_sublog whole;
     cm_sublog_of(log, &whole, err);
     postpone(&m, &whole, CM_NO_ID);
@@ -172,7 +178,8 @@ bool cm_mine_inductive(const cm_variant_log *log, double noise, cm_tree *tree, c
         cm_sublog_free(&next.log);
     }
     free(m.tasks);
-    free(m.counts);
+    cm_unmap(m.counts, counts_size);
     free(m.graph);
+    free(m.trial);
     return cm_ok(err) && cm_tree_tidy(tree, err);
 }

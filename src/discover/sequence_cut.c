@@ -79,14 +79,19 @@ static void join_unordered_groups(cm_follows *graph, cm_cut *cut)
     link_groups(graph, cut);
     for (size_t g = cut->group_count; g--;) {
         cm_activity_set direct = graph->reach[g];
-        CM_FOR_MEMBERS (next, direct.words, graph->words)
-            cm_bitset_unite(graph->reach[g].words, graph->reach[next].words, graph->words);
+        cm_bitset_remove(direct.words, g);
+        CM_FOR_MEMBERS (next, direct.words, graph->words) {
+            for (size_t w = next / 64; w < graph->words; w++) {
+                graph->reach[g].words[w] |= graph->reach[next].words[w];
+                direct.words[w] &= ~graph->reach[next].words[w]; /* they would add nothing */
+            }
+        }
     }
     bool joins_next[CM_MAX_MINED_ACTIVITIES] = {0};
     size_t last_unreached = 0;
     for (size_t g = 0; g < cut->group_count; g++) {
         size_t other = cut->group_count - 1;
-        while (other > g && cm_bitset_has(graph->reach[g].words, other))
+        while (other > CM_MAX(g, last_unreached) && cm_bitset_has(graph->reach[g].words, other))
             other--;
         last_unreached = CM_MAX(last_unreached, other);
         joins_next[g] = last_unreached > g;

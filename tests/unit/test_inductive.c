@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "discover/candidates.h"
 #include "discover/inductive.h"
 #include "discover/limits.h"
 #include "processes.h"
@@ -94,6 +95,69 @@ TEST(fits_every_case_of_a_log_without_structure)
     }
 }
 
+static void graph_without(const cm_sublog *log, size_t removed, cm_follows *graph)
+{
+    cm_follows_reset(graph, log->activity_count);
+    if (removed < log->activity_count)
+        cm_bitset_remove(graph->members.words, removed);
+    for (size_t t = 0; t < log->trace_count; t++) {
+        cm_trace trace = cm_sublog_trace_at(log, t);
+        size_t previous = SIZE_MAX;
+        for (size_t i = 0; i < trace.length; i++) {
+            if (trace.steps[i] == removed)
+                continue;
+            if (previous == SIZE_MAX)
+                cm_bitset_add(graph->starts.words, trace.steps[i]);
+            else
+                cm_follows_add(graph, previous, trace.steps[i]);
+            previous = trace.steps[i];
+        }
+        if (previous != SIZE_MAX)
+            cm_bitset_add(graph->ends.words, previous);
+    }
+}
+
+/* Half of the logs mostly go forward through the alphabet, so that their graphs have few cycles. */
+static const cm_variant_log *scattered_log(uint64_t *seed)
+{
+    size_t letters = 3 + random_below(seed, 24), longest = 2 + random_below(seed, 7);
+    bool forward = random_below(seed, 2);
+    simulated.count = 0;
+    for (size_t traces = 2 + random_below(seed, 24); traces--;) {
+        char trace[10] = {0};
+        for (size_t i = 0, length = 2 + random_below(seed, longest), letter = 0; i < length; i++) {
+            letter = (letter + random_below(seed, forward && i ? 4 : letters)) % letters;
+            trace[i] = (char)('a' + letter);
+        }
+        log_add(&simulated, trace, 1);
+    }
+    return log_view(&simulated);
+}
+
+TEST(rules_out_no_activity_that_hides_a_cut)
+{
+    static cm_follows graph;
+    size_t ruled_out = 0, hiding = 0;
+    for (uint64_t round = 0, seed = 4; round < 20000; round++) {
+        cm_sublog log;
+        cm_cut cut;
+        assert_true(cm_sublog_of(scattered_log(&seed), &log, &(cm_error){0}));
+        graph_without(&log, SIZE_MAX, &graph);
+        if (log.activity_count > 1 && !cm_find_cut(&graph, &cut)) {
+            cm_activity_set candidates = cm_removal_candidates(&log, &graph);
+            for (size_t a = 0; a < log.activity_count; a++) {
+                graph_without(&log, a, &graph);
+                bool hides = cm_find_cut(&graph, &cut), is_candidate = cm_bitset_has(candidates.words, a);
+                assert_true(is_candidate || !hides);
+                ruled_out += !is_candidate;
+                hiding += hides;
+            }
+        }
+        cm_sublog_free(&log);
+    }
+    assert_true(ruled_out > 5000 && hiding > 5000);
+}
+
 TEST(refuses_more_activities_than_a_model_could_show)
 {
     cm_error err = {0};
@@ -112,6 +176,7 @@ int main(void)
         cmocka_unit_test(rediscovers_random_trees),
         cmocka_unit_test(fits_every_case_of_an_incomplete_log),
         cmocka_unit_test(fits_every_case_of_a_log_without_structure),
+        cmocka_unit_test(rules_out_no_activity_that_hides_a_cut),
         cmocka_unit_test(refuses_more_activities_than_a_model_could_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
