@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+/* See cm_markings_work. */
+#define WORK_PER_MARKING 100
+#define WORK_PER_PLACE 10
+
 static uint32_t add_draft(cm_markings *markings, size_t count, cm_error *err)
 {
     if (cm_markings_size(markings) > markings->memory) {
@@ -9,6 +13,7 @@ static uint32_t add_draft(cm_markings *markings, size_t count, cm_error *err)
                      "a search on the model needs more memory; raise --memory, or lower --max-states");
         return CM_NO_ID;
     }
+    markings->work += WORK_PER_MARKING + WORK_PER_PLACE * count;
     cm_text bytes = {(const char *)markings->draft, count * sizeof *markings->draft};
     return cm_dictionary_add(&markings->known, bytes, err);
 }
@@ -27,12 +32,13 @@ static uint32_t add_given_marking(cm_markings *markings, bool final, cm_error *e
 bool cm_markings_open(cm_markings *markings, const cm_net *net, size_t memory, cm_error *err)
 {
     cm_markings *m = markings;
-    *m = (cm_markings){.net = net, .memory = memory};
+    *m = (cm_markings){.net = net, .memory = memory, .most_work = UINT64_MAX};
     m->first_with_label = cm_allocate(net->labels.count, sizeof *m->first_with_label, err);
     m->next_with_label = cm_allocate(net->transition_count, sizeof *m->next_with_label, err);
     m->held = cm_allocate(net->place_count, sizeof *m->held, err);
     m->chosen = cm_allocate(net->transition_count, sizeof *m->chosen, err);
     m->is_chosen = cm_allocate(net->transition_count, sizeof *m->is_chosen, err);
+    m->chosen_for = cm_allocate(net->place_count, sizeof *m->chosen_for, err);
     m->draft = cm_allocate(net->place_count + 1, sizeof *m->draft, err);
     if (!cm_ok(err))
         return false;
@@ -61,6 +67,7 @@ void cm_markings_free(cm_markings *markings)
     free(markings->held);
     free(markings->chosen);
     free(markings->is_chosen);
+    free(markings->chosen_for);
     free(markings->draft);
     *markings = (cm_markings){0};
 }

@@ -33,7 +33,8 @@ typedef enum { CM_ANY_STEP, CM_SILENT_STEPS } cm_means;
 
 typedef struct {
     const cm_net *net;
-    size_t memory; /* a search that needs more fails */
+    size_t memory;            /* a search that needs more fails */
+    uint64_t work, most_work; /* see cm_markings_work */
     uint32_t initial, final;
     uint32_t *first_with_label, *next_with_label; /* lists of transitions, ascending */
     cm_dictionary known;
@@ -44,6 +45,7 @@ typedef struct {
     /* Working space. `held` is the tokens of one marking by place, and all 0 between calls. */
     uint32_t *held, *chosen;
     bool *is_chosen;
+    uint64_t (*chosen_for)[2], sets_begun; /* by place and side: the last set that took its transitions */
     cm_tokens *draft;
 } cm_markings;
 
@@ -54,6 +56,15 @@ void cm_markings_free(cm_markings *markings);
 /* Bytes of memory in use, and the way to give them back: all but the initial and the final marking go. */
 size_t cm_markings_size(const cm_markings *markings);
 void cm_markings_forget(cm_markings *markings);
+
+/* Searches count their work in units of about a nanosecond, and fail once all of them together have passed
+ * `most_work`. At first that is no bound. What is remembered costs less, so the count depends on their order.
+ */
+static inline bool cm_markings_work(cm_markings *markings, uint64_t work, cm_error *err)
+{
+    markings->work += work;
+    return markings->work <= markings->most_work || cm_fail(err, "the searches on the model take too long");
+}
 
 static inline cm_marking cm_marking_of(const cm_markings *markings, uint32_t id)
 {

@@ -5,10 +5,15 @@
 
 #include "conform/markings.h"
 
+/* See cm_markings_work. */
+#define WORK_PER_SET 150
+#define WORK_PER_MEMBER 12
+#define WORK_PER_MOVE 15 /* of the search that asks */
+
 typedef struct {
     cm_markings *markings;
     cm_means means;
-    size_t count;
+    size_t count, arcs_seen;
 } stubborn_set;
 
 static void choose(stubborn_set *set, uint32_t transition)
@@ -19,12 +24,18 @@ static void choose(stubborn_set *set, uint32_t transition)
     }
 }
 
-static void choose_all(stubborn_set *set, cm_arcs arcs)
+/* The consumers of a place, or its producers. */
+static void choose_all(stubborn_set *set, uint32_t place, cm_side side)
 {
-    const cm_transition *transitions = set->markings->net->transitions;
+    const cm_markings *m = set->markings;
+    if (m->chosen_for[place][side] == m->sets_begun)
+        return;
+    m->chosen_for[place][side] = m->sets_begun;
+    cm_arcs arcs = side == CM_INPUT ? m->net->places[place].consumers : m->net->places[place].producers;
     for (size_t i = 0; i < arcs.count; i++)
-        if (set->means == CM_ANY_STEP || transitions[arcs.items[i].transition].label == CM_SILENT)
+        if (set->means == CM_ANY_STEP || m->net->transitions[arcs.items[i].transition].label == CM_SILENT)
             choose(set, arcs.items[i].transition);
+    set->arcs_seen += arcs.count;
 }
 
 static void choose_seeds(stubborn_set *set, cm_marking marking, uint32_t goal)
@@ -36,16 +47,15 @@ static void choose_seeds(stubborn_set *set, cm_marking marking, uint32_t goal)
         return;
     }
     for (size_t i = 0; goal == CM_GOAL_FINAL && i < marking.count; i++) {
-        const cm_place *place = &m->net->places[marking.items[i].place];
-        if (marking.items[i].count > place->final) {
-            choose_all(set, place->consumers);
+        if (marking.items[i].count > m->net->places[marking.items[i].place].final) {
+            choose_all(set, marking.items[i].place, CM_INPUT);
             return;
         }
     }
     cm_marking final = cm_marking_of(m, m->final);
     for (size_t i = 0; i < final.count; i++) {
         if (m->held[final.items[i].place] < final.items[i].count) {
-            choose_all(set, m->net->places[final.items[i].place].producers);
+            choose_all(set, final.items[i].place, CM_OUTPUT);
             return;
         }
     }
@@ -67,12 +77,12 @@ static void close_set(stubborn_set *set)
     for (size_t i = 0; i < set->count; i++) {
         uint32_t awaited = awaited_place(m, m->chosen[i]);
         if (awaited != CM_NO_ID) {
-            choose_all(set, m->net->places[awaited].producers);
+            choose_all(set, awaited, CM_OUTPUT);
             continue;
         }
         cm_arcs inputs = m->net->transitions[m->chosen[i]].inputs;
         for (size_t in = 0; in < inputs.count; in++)
-            choose_all(set, m->net->places[inputs.items[in].place].consumers);
+            choose_all(set, inputs.items[in].place, CM_INPUT);
     }
 }
 
@@ -81,7 +91,8 @@ static size_t find_moves(cm_markings *m, cm_marking marking, uint32_t goal, cm_m
 {
     for (size_t i = 0; i < marking.count; i++)
         m->held[marking.items[i].place] = marking.items[i].count;
-    stubborn_set set = {m, means, 0};
+    stubborn_set set = {m, means, 0, 0};
+    m->sets_begun++;
     choose_seeds(&set, marking, goal);
     close_set(&set);
     size_t enabled = 0;
@@ -93,6 +104,7 @@ static size_t find_moves(cm_markings *m, cm_marking marking, uint32_t goal, cm_m
     for (size_t i = 0; i < marking.count; i++)
         m->held[marking.items[i].place] = 0;
     qsort(m->chosen, enabled, sizeof *m->chosen, cm_compare_ids);
+    m->work += WORK_PER_SET + WORK_PER_MEMBER * set.count + 2 * (set.arcs_seen + marking.count);
     return enabled;
 }
 
@@ -119,5 +131,7 @@ cm_firings cm_markings_moves(cm_markings *markings, uint32_t marking, uint32_t g
     if (!cm_ok(err) || (id == asked && !answer(markings, marking, goal, means, err)))
         return (cm_firings){0};
     size_t begin = id ? markings->answer_ends[id - 1] : 0;
-    return (cm_firings){markings->answers + begin, markings->answer_ends[id] - begin};
+    size_t count = markings->answer_ends[id] - begin;
+    return (cm_firings){markings->answers + begin,
+                        cm_markings_work(markings, WORK_PER_MOVE * (count + 1), err) ? count : 0};
 }

@@ -76,7 +76,7 @@ static pump find_pump(cm_markings *markings, cm_states *states, cm_error *err)
 static bool survey_with(cm_markings *markings, cm_aligner *aligner, const char *name, uint64_t max_states,
                         cm_net_survey *survey, cm_error *err)
 {
-    pump found = find_pump(markings, &aligner->states, err);
+    pump found = find_pump(markings, &aligner->plain.states, err);
     if (found == SILENT_PUMP)
         return cm_fail(
             err,

@@ -47,6 +47,11 @@ bool cm_states_add(cm_states *states, cm_state state, cm_error *err)
     return true;
 }
 
+uint32_t cm_states_find(const cm_states *states, cm_state state)
+{
+    return (uint32_t)(*probe(states, state) - states->base - 1);
+}
+
 void cm_states_free(cm_states *states)
 {
     free(states->items);

@@ -26,4 +26,7 @@ static inline void cm_states_clear(cm_states *states)
 /* Adds a state unless one of the same marking and position is there. False if one is, and on failure. */
 bool cm_states_add(cm_states *states, cm_state state, cm_error *err);
 
+/* The index of the state of this marking and position, which must be there. */
+uint32_t cm_states_find(const cm_states *states, cm_state state);
+
 void cm_states_free(cm_states *states);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "conform/guided_search.h"
 #include "processes.h"
 
 #define MOST_PLACES 128
@@ -140,6 +141,39 @@ static void assert_is_an_alignment(const state_space *space, const cm_conformanc
     assert_int_equal(cost, cm_verdict_of(result, variant).cost);
 }
 
+static bool is_same_way(const cm_states *a, uint32_t in_a, const cm_states *b, uint32_t in_b)
+{
+    for (; in_a && in_b && a->items[in_a].move == b->items[in_b].move; in_b = b->items[in_b].parent)
+        in_a = a->items[in_a].parent;
+    return in_a == 0 && in_b == 0;
+}
+
+/* Nets this small never get past the plain search's head start, so the guided one is tried alone. */
+static void assert_guided_search_agrees(const cm_net *net, const char *trace, int cost)
+{
+    cm_error err = {0};
+    cm_markings markings;
+    cm_guided_search guided;
+    cm_plain_search plain = {0}, pruned = {0};
+    uint32_t labels[LONGEST_TRACE];
+    for (size_t i = 0; trace[i]; i++)
+        cost -= (labels[i] = cm_dictionary_find(&net->labels, (cm_text){&trace[i], 1})) == CM_NO_ID;
+    cm_search search = {&markings, {labels, strlen(trace)}, &err};
+    assert_true(cm_markings_open(&markings, net, CM_GIB, &err));
+    assert_true(cm_guided_open(&guided, &search));
+    assert_int_equal(cm_guided_continue(&guided, &search, 1000000, UINT64_MAX), CM_SEARCH_FOUND);
+    assert_int_equal(guided.costs[guided.goal], cost);
+    cm_plain_begin(&plain, &search, (cm_pruning){0});
+    cm_plain_begin(&pruned, &search, (cm_pruning){&guided.equation, (uint32_t)cost});
+    assert_int_equal(cm_plain_continue(&plain, &search, 1000000), CM_SEARCH_FOUND);
+    assert_int_equal(cm_plain_continue(&pruned, &search, plain.states.count), CM_SEARCH_FOUND);
+    assert_true(is_same_way(&plain.states, plain.goal, &pruned.states, pruned.goal));
+    cm_plain_free(&plain);
+    cm_plain_free(&pruned);
+    cm_guided_free(&guided);
+    cm_markings_free(&markings);
+}
+
 static void assert_agrees_with_reference(const cm_net *net, const state_space *space)
 {
     const cm_variant_log *log = log_view(&simulated);
@@ -148,6 +182,7 @@ static void assert_agrees_with_reference(const cm_net *net, const state_space *s
     for (size_t v = 0; v < log->variant_count; v++) {
         assert_int_equal(cm_verdict_of(&result, v).cost, optimal_cost(space, simulated.traces[v]));
         assert_is_an_alignment(space, &result, v);
+        assert_guided_search_agrees(net, simulated.traces[v], (int)cm_verdict_of(&result, v).cost);
     }
     assert_true(fabs(cm_precision(&result) - precision_of(space, &simulated)) < 1e-12);
     assert_true(cm_text_equal(cm_buffer_text(&result.verdicts), cm_buffer_text(&forgetful.verdicts)));
