@@ -7,9 +7,9 @@
 #include "conform/guided_search.h"
 
 /* Work is counted as for cm_markings_work. */
-#define HEAD_START \
-    20000 /* for each event. In it the plain search aligns nearly any trace with a sound net. */
-#define FIRST_SOLUTION 150 /* of the equation, for each pair of a place and an arc */
+/* For each event. In it the plain search aligns nearly any trace with a sound net. */
+#define HEAD_START 30000
+#define FIRST_SOLUTION 250 /* of the equation, for each pair of a place and an arc */
 #define WORK_PER_STATE                                                                  \
     1000 /* turns --max-states into the guide's bound: a state takes that on a hard net \
           */

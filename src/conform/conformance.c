@@ -157,29 +157,31 @@ void cm_conformance_free(cm_conformance *result)
     *result = (cm_conformance){0};
 }
 
-static double share_left(cm_sum lost, cm_sum whole)
+double cm_share_left(cm_sum lost, cm_sum whole)
 {
     return whole ? 1 - (double)lost / (double)whole : 1;
 }
 
 double cm_alignment_fitness(const cm_conformance *result)
 {
-    return result->unaligned_cases == result->cases ? NAN : share_left(result->cost, result->worst_cost);
+    return result->unaligned_cases == result->cases ? NAN : cm_share_left(result->cost, result->worst_cost);
 }
 
 double cm_variant_fitness(const cm_conformance *result, size_t variant)
 {
     cm_verdict verdict = cm_verdict_of(result, variant);
     uint64_t worst = result->log->variants[variant].length + result->survey.shortest_run;
-    return verdict.aligned ? share_left(verdict.cost, worst) : NAN;
+    return verdict.aligned ? cm_share_left(verdict.cost, worst) : NAN;
 }
 
 double cm_token_fitness(cm_token_sums tokens)
 {
-    return (share_left(tokens.missing, tokens.consumed) + share_left(tokens.remaining, tokens.produced)) / 2;
+    return (cm_share_left(tokens.missing, tokens.consumed) +
+            cm_share_left(tokens.remaining, tokens.produced)) /
+           2;
 }
 
 double cm_precision(const cm_conformance *result)
 {
-    return result->has_precision ? share_left(result->allowed - result->observed, result->allowed) : NAN;
+    return result->has_precision ? cm_share_left(result->allowed - result->observed, result->allowed) : NAN;
 }

@@ -68,6 +68,9 @@ typedef struct {
 
 bool cm_next_aligned_step(const cm_conformance *result, size_t variant, cm_aligned_step *step);
 
+/* 1 - lost / whole, and 1 of nothing. */
+double cm_share_left(cm_sum lost, cm_sum whole);
+
 /* From 0 to 1, or NAN where searches gave up. */
 double cm_alignment_fitness(const cm_conformance *result);
 double cm_variant_fitness(const cm_conformance *result, size_t variant);

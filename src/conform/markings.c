@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* See cm_markings_work. */
-#define WORK_PER_MARKING 100
+#define WORK_PER_MARKING 150
 #define WORK_PER_PLACE 10
 
 static uint32_t add_draft(cm_markings *markings, size_t count, cm_error *err)

@@ -6,9 +6,9 @@
 #include "conform/markings.h"
 
 /* See cm_markings_work. */
-#define WORK_PER_SET 150
+#define WORK_PER_SET 300
 #define WORK_PER_MEMBER 12
-#define WORK_PER_MOVE 15 /* of the search that asks */
+#define WORK_PER_MOVE 35 /* of the search that asks */
 
 typedef struct {
     cm_markings *markings;

@@ -5,6 +5,8 @@
 #include "base/bitset.h"
 #include "conform/silent_path.h"
 
+#define WORK_PER_STEP 30 /* see cm_markings_work */
+
 typedef struct {
     cm_prefixes *known;
     cm_states *states;
@@ -121,14 +123,14 @@ bool cm_count_prefixes(cm_prefixes *prefixes, cm_states *states, cm_markings *ma
     while (set != CM_NO_ID && counts->replayed < trace.length) {
         uint32_t label = trace.labels[counts->replayed];
         counts->allowed += number_at(&prefixes->set_labels, set);
-        if (label == CM_NO_ID)
+        if (label == CM_NO_ID || !cm_markings_work(markings, WORK_PER_STEP, err))
             break;
         set = set_after(&w, set, label);
         if (set == CM_NO_ID || cm_dictionary_text(&prefixes->sets, set).length == 0)
             break;
         counts->replayed++;
     }
-    return set != CM_NO_ID;
+    return set != CM_NO_ID && cm_ok(err);
 }
 
 size_t cm_prefixes_size(const cm_prefixes *prefixes)

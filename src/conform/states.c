@@ -2,14 +2,15 @@
 
 #include <stdlib.h>
 
-#include "base/hash.h"
+#include "base/bits.h"
 
 /* The slot that holds the state, or the free one where it belongs. */
 static uint64_t *probe(const cm_states *states, cm_state state)
 {
-    const uint32_t key[] = {state.marking, state.position};
+    /* Fibonacci hashing: the top bits of the product, as many as the mask has, depend on all of the key. */
+    uint64_t hash = ((uint64_t)state.position << 32 | state.marking) * UINT64_C(0x9e3779b97f4a7c15);
     size_t mask = states->slot_count - 1;
-    for (size_t at = cm_hash((cm_text){(const char *)key, sizeof key}) & mask;; at = (at + 1) & mask) {
+    for (size_t at = hash >> __builtin_clzll(mask);; at = (at + 1) & mask) {
         uint64_t *slot = &states->slots[at];
         if (*slot <= states->base)
             return slot;

@@ -19,18 +19,22 @@ typedef enum { BY_ANY_ARC, UNLESS_ARCS_RUN_BOTH_WAYS } joining;
 static void add_components(const cm_follows *graph, cm_activity_set rest, joining rule, cm_cut *cut)
 {
     uint16_t stack[CM_MAX_MINED_ACTIVITIES];
+    size_t left = cm_bitset_count(rest.words, graph->words);
     CM_FOR_MEMBERS (seed, rest.words, graph->words) {
         size_t depth = 0;
         stack[depth++] = (uint16_t)seed;
         cm_bitset_remove(rest.words, seed);
+        left--;
         while (depth) {
             size_t a = stack[--depth];
             cut->group_of[a] = (uint16_t)cut->group_count;
-            for (size_t w = 0; w < graph->words; w++) {
+            for (size_t w = 0; left && w < graph->words; w++) {
+                if (!rest.words[w])
+                    continue;
                 uint64_t after = graph->after[a].words[w], before = graph->before[a].words[w];
                 uint64_t joined = rest.words[w] & (rule == BY_ANY_ARC ? after | before : ~(after & before));
                 rest.words[w] &= ~joined;
-                for (; joined; joined &= joined - 1)
+                for (; joined; joined &= joined - 1, left--)
                     stack[depth++] = (uint16_t)(w * 64 + (size_t)__builtin_ctzll(joined));
             }
         }

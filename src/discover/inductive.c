@@ -1,4 +1,5 @@
 #include "discover/inductive.h"
+#include "base/notify.h"
 
 #include <stdlib.h>
 
@@ -13,12 +14,17 @@ typedef struct {
 
 typedef struct {
     const cm_text *names;
+    size_t activity_count;
     double noise;
     cm_tree *tree;
     cm_error *err;
     task *tasks; /* a stack, in place of recursion */
     size_t task_count, task_capacity;
-    uint64_t *counts; /* of the sublog at hand: a row for each activity, with its ends in a last column */
+    /* Of the sublog at hand */
+    uint64_t *counts;
+    struct {
+        uint64_t most, ends; /* the highest count of an arc, and the cases that end */
+    } ways_out[CM_MAX_MINED_ACTIVITIES];
     cm_follows *graph, *trial;
     cm_cut cut;
 } miner;
@@ -33,56 +39,56 @@ static void postpone(miner *m, cm_sublog *log, uint32_t parent)
     *log = (cm_sublog){0};
 }
 
+/* By the ids of the whole log, so that one sublog after another finds its arcs in the cache. */
+static uint64_t *count_of(const miner *m, const cm_sublog *log, size_t source, size_t target)
+{
+    return &m->counts[log->activities[source] * m->activity_count + log->activities[target]];
+}
+
 /* Draws the graph. Only the counts of its arcs are valid, so that no step takes time for every pair. */
 static void count_steps(miner *m, const cm_sublog *log)
 {
-    size_t size = log->activity_count;
     cm_follows *graph = m->graph;
-    uint64_t *counts = m->counts;
-    cm_follows_reset(graph, size);
-    for (size_t a = 0; a < size; a++)
-        counts[a * (size + 1) + size] = 0;
+    cm_follows_reset(graph, log->activity_count);
+    memset(m->ways_out, 0, log->activity_count * sizeof *m->ways_out);
     for (size_t t = 0; t < log->trace_count; t++) {
         cm_trace trace = cm_sublog_trace_at(log, t);
         cm_bitset_add(graph->starts.words, trace.steps[0]);
         for (size_t i = 1; i < trace.length; i++) {
             size_t a = trace.steps[i - 1], b = trace.steps[i];
-            if (!cm_bitset_has(graph->after[a].words, b)) {
-                cm_follows_add(graph, a, b);
-                counts[a * (size + 1) + b] = 0;
-            }
-            counts[a * (size + 1) + b] += trace.cases;
+            uint64_t *count = count_of(m, log, a, b);
+            /* Without a branch, since about every second arc is new. */
+            *count = *count * cm_bitset_has(graph->after[a].words, b) + trace.cases;
+            m->ways_out[a].most = CM_MAX(m->ways_out[a].most, *count);
+            cm_follows_add(graph, a, b);
         }
         cm_bitset_add(graph->ends.words, trace.steps[trace.length - 1]);
-        counts[trace.steps[trace.length - 1] * (size + 1) + size] += trace.cases;
+        m->ways_out[trace.steps[trace.length - 1]].ends += trace.cases;
     }
 }
 
 /* Keeps the arcs that outnumber `noise` times the most frequent way out of their source. */
-static void filter_arcs(miner *m)
+static void filter_arcs(miner *m, const cm_sublog *log)
 {
     const cm_follows *graph = m->graph;
     cm_follows_reset(m->trial, graph->size);
     m->trial->starts = graph->starts;
     m->trial->ends = graph->ends;
     for (size_t a = 0; a < graph->size; a++) {
-        const uint64_t *row = &m->counts[a * (graph->size + 1)];
-        uint64_t most = row[graph->size];
+        double least = m->noise * (double)CM_MAX(m->ways_out[a].most, m->ways_out[a].ends);
         CM_FOR_MEMBERS (b, graph->after[a].words, graph->words)
-            most = CM_MAX(most, row[b]);
-        CM_FOR_MEMBERS (b, graph->after[a].words, graph->words)
-            if ((double)row[b] > m->noise * (double)most)
+            if ((double)*count_of(m, log, a, b) > least)
                 cm_follows_add(m->trial, a, b);
     }
 }
 
-static bool find_cut(miner *m)
+static bool find_cut(miner *m, const cm_sublog *log)
 {
     if (cm_find_cut(m->graph, &m->cut))
         return true;
     if (m->noise <= 0)
         return false;
-    filter_arcs(m);
+    filter_arcs(m, log);
     return cm_find_cut(m->trial, &m->cut);
 }
 
@@ -150,7 +156,7 @@ static void mine_sublog(miner *m, cm_sublog *log, uint32_t parent)
         return;
     }
     count_steps(m, log);
-    if (find_cut(m) || find_lone_activity(m, log))
+    if (find_cut(m, log) || find_lone_activity(m, log))
         apply_cut(m, log, parent);
     else if (cm_break_at_restarts(log, m->graph, m->err))
         postpone(m, log, add_silent_loop(m, parent));
@@ -158,24 +164,31 @@ static void mine_sublog(miner *m, cm_sublog *log, uint32_t parent)
         add_flower(m, log, parent);
 }
 
-bool cm_mine_inductive(const cm_variant_log *log, double noise, cm_tree *tree, cm_error *err)
+bool cm_mine_inductive(const cm_variant_log *log, double noise, const cm_observer *observer, cm_tree *tree,
+                       cm_error *err)
 {
     *tree = (cm_tree){0};
     if (!cm_check_minable(log->activity_count, err))
         return false;
-    miner m = {.names = log->activities, .noise = noise, .tree = tree, .err = err};
-    size_t counts_size = (log->activity_count + 1) * (log->activity_count + 1) * sizeof *m.counts;
+    miner m = {.names = log->activities,
+               .activity_count = log->activity_count,
+               .noise = noise,
+               .tree = tree,
+               .err = err};
+    size_t counts_size = CM_MAX(log->activity_count * log->activity_count, 1) * sizeof *m.counts;
     m.counts = cm_map(counts_size, err);
     m.graph = cm_allocate(1, sizeof *m.graph, err);
     m.trial = cm_allocate(1, sizeof *m.trial, err);
     cm_sublog whole;
     cm_sublog_of(log, &whole, err);
+    size_t bytes = whole.step_count * sizeof(uint32_t);
     postpone(&m, &whole, CM_NO_ID);
     while (m.task_count) {
         task next = m.tasks[--m.task_count];
         if (cm_ok(err))
             mine_sublog(&m, &next.log, next.parent);
         cm_sublog_free(&next.log);
+        cm_notify_share(observer, "mining", tree->labels.count, log->activity_count, bytes);
     }
     free(m.tasks);
     cm_unmap(m.counts, counts_size);

@@ -5,4 +5,5 @@
 #include "model/variants.h"
 
 /* With a `noise` of 0 every variant fits the tree. Free `tree` even on failure. */
-bool cm_mine_inductive(const cm_variant_log *log, double noise, cm_tree *tree, cm_error *err);
+bool cm_mine_inductive(const cm_variant_log *log, double noise, const cm_observer *observer, cm_tree *tree,
+                       cm_error *err);

@@ -58,8 +58,13 @@ static void link_groups(cm_follows *graph, const cm_cut *cut)
 {
     memset(graph->reach, 0, cut->group_count * sizeof *graph->reach);
     CM_FOR_MEMBERS (a, graph->members.words, graph->words)
-        CM_FOR_MEMBERS (b, graph->after[a].words, graph->words)
-            cm_bitset_add(graph->reach[cut->group_of[a]].words, cut->group_of[b]);
+        cm_bitset_unite(graph->reach[cut->group_of[a]].words, graph->after[a].words, graph->words);
+    for (size_t g = 0; g < cut->group_count; g++) {
+        cm_activity_set targets = graph->reach[g];
+        graph->reach[g] = (cm_activity_set){0};
+        CM_FOR_MEMBERS (b, targets.words, graph->words)
+            cm_bitset_add(graph->reach[g].words, cut->group_of[b]);
+    }
 }
 
 /* Joins each group with those after it for as long as `joins_next` says so. */

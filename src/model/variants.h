@@ -17,3 +17,11 @@ typedef struct {
     const cm_variant *variants;
     size_t variant_count;
 } cm_variant_log;
+
+static inline uint64_t cm_variant_log_steps(const cm_variant_log *log)
+{
+    uint64_t steps = 0;
+    for (size_t v = 0; v < log->variant_count; v++)
+        steps += log->variants[v].length;
+    return steps;
+}

@@ -45,6 +45,15 @@ json_t *cm_diagram_section(const cm_diagram *diagram)
                      cm_json_count(diagram->flow_count));
 }
 
+json_t *cm_model_section(const cm_diagram *diagram, json_t *quality)
+{
+    json_t *section = cm_diagram_section(diagram);
+    if (json_object_set(section, "quality", quality) == 0)
+        return section;
+    json_decref(section);
+    return NULL;
+}
+
 static json_t *counts_json(json_t *name, uint64_t matched, uint64_t skipped, uint64_t inserted)
 {
     return json_pack("{so* so so so}", "name", name, "matched", cm_json_count(matched), "skipped",

@@ -9,5 +9,8 @@
 /* What page/graph/diagram.js draws. */
 json_t *cm_diagram_section(const cm_diagram *diagram);
 
+/* For page/views/model.js: the same, and as `quality` the model's part of cm_models_summary. */
+json_t *cm_model_section(const cm_diagram *diagram, json_t *quality);
+
 /* For page/views/conformance.js. `diagram` is that of the net, and `model` its file's name. */
 json_t *cm_conformance_section(const cm_conformance *result, const cm_diagram *diagram, const char *model);

@@ -1,5 +1,6 @@
 /* The few lines that `mine` ends with. */
 #include "base/number.h"
+#include "results/model_quality.h"
 #include "results/results.h"
 #include "time/format.h"
 
@@ -98,5 +99,6 @@ bool cm_closing_summary(const cm_answer *answer, cm_buffer *text, cm_error *err)
         cm_buffer_print(text, err, "%.*s", (int)answer->headlines.length, answer->headlines.bytes);
     add_rows(text, &answer->findings.rows, err);
     add_quality(text, totals, err);
+    cm_models_closing_lines(answer->findings.models, text, err);
     return cm_ok(err);
 }

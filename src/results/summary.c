@@ -103,8 +103,9 @@ json_t *cm_summary_json(const cm_findings *findings, double coverage)
         {"dependency_coverage", cm_json_fraction(coverage)},
         {"quality", quality_json(&totals->quality)},
         {"settings", json_incref(findings->settings)},
+        {"models", json_incref(findings->models)}, /* last, since it may be absent */
     };
-    return cm_json_object(members, CM_COUNT_OF(members));
+    return cm_json_object(members, CM_COUNT_OF(members) - !findings->models);
 }
 
 bool cm_write_summary(cm_output *output, const cm_findings *findings, double coverage, cm_error *err)

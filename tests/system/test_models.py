@@ -125,7 +125,7 @@ def test_names_that_differ_are_pointed_out(casemill):
     [
         (pnml("iA Ap"), "cannot reach its final marking"),
         (pnml("i1 1i 1p iA Ao"), "unbounded"),
-        (pnml("iA Ai Ap iB Bo Bq pC Co"), "is unbounded and does not reach its final marking"),
+        (pnml("iA Ai Ap iB Bo Bq pC Co"), "cannot reach its final marking"),
         (ABC[:-20], "line 1: broken XML"),
         (gzip.compress(ABC.encode())[:-20], "cannot read"),
         ("", "empty"),

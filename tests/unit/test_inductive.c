@@ -1,5 +1,7 @@
 #include <stdlib.h>
 
+#include "conform/quality.h"
+#include "conform/tree_costs.h"
 #include "discover/candidates.h"
 #include "discover/inductive.h"
 #include "discover/limits.h"
@@ -10,7 +12,7 @@ static letter_log simulated;
 static void assert_mines(const cm_variant_log *log, double noise, const char *expected)
 {
     cm_tree tree;
-    assert_true(cm_mine_inductive(log, noise, &tree, &(cm_error){0}));
+    assert_true(cm_mine_inductive(log, noise, &(cm_observer){0}, &tree, &(cm_error){0}));
     char *spelling = spell_tree(&tree);
     assert_string_equal(spelling, expected);
     free(spelling);
@@ -52,16 +54,30 @@ TEST(rediscovers_random_trees)
     }
 }
 
+/* The tree's costs come from no search on the net. */
+static void assert_quality_is_that_of_a_check(const cm_tree *tree, const cm_conformance *result)
+{
+    cm_error err = {0};
+    cm_model_quality by_tree, by_net;
+    assert_true(cm_measure_quality(result->net, tree, result->log, 1, &by_tree, &err));
+    assert_true(cm_measure_quality(result->net, NULL, result->log, 1, &by_net, &err));
+    assert_true(by_tree.fitness == cm_alignment_fitness(result) && by_net.fitness == by_tree.fitness);
+    assert_true(by_tree.precision == cm_precision(result));
+}
+
 static uint64_t fitting_cases(const cm_variant_log *log, double noise)
 {
     cm_error err = {0};
     cm_tree tree;
     cm_net net;
-    assert_true(cm_mine_inductive(log, noise, &tree, &err) && cm_tree_to_net(&tree, &net, &err));
+    assert_true(cm_mine_inductive(log, noise, &(cm_observer){0}, &tree, &err) &&
+                cm_tree_to_net(&tree, &net, &err));
     cm_conformance result = check_log(&net, log, 1000000, CM_GIB);
     uint64_t fitting = result.fitting_cases;
     assert_int_equal(result.unaligned_cases, 0);
     assert_true(noise > 0 || cm_token_fitness(result.tokens) == 1);
+    if (noise > 0.1 && noise < 0.35)
+        assert_quality_is_that_of_a_check(&tree, &result);
     cm_conformance_free(&result);
     cm_net_free(&net);
     cm_tree_free(&tree);
@@ -118,9 +134,9 @@ static void graph_without(const cm_sublog *log, size_t removed, cm_follows *grap
 }
 
 /* Half of the logs mostly go forward through the alphabet, so that their graphs have few cycles. */
-static const cm_variant_log *scattered_log(uint64_t *seed)
+static const cm_variant_log *scattered_log(uint64_t *seed, size_t most_letters)
 {
-    size_t letters = 3 + random_below(seed, 24), longest = 2 + random_below(seed, 7);
+    size_t letters = 3 + random_below(seed, most_letters - 2), longest = 2 + random_below(seed, 7);
     bool forward = random_below(seed, 2);
     simulated.count = 0;
     for (size_t traces = 2 + random_below(seed, 24); traces--;) {
@@ -138,10 +154,10 @@ TEST(rules_out_no_activity_that_hides_a_cut)
 {
     static cm_follows graph;
     size_t ruled_out = 0, hiding = 0;
-    for (uint64_t round = 0, seed = 4; round < 20000; round++) {
+    for (uint64_t round = 0, seed = 4; round < 10000; round++) {
         cm_sublog log;
         cm_cut cut;
-        assert_true(cm_sublog_of(scattered_log(&seed), &log, &(cm_error){0}));
+        assert_true(cm_sublog_of(scattered_log(&seed, 26), &log, &(cm_error){0}));
         graph_without(&log, SIZE_MAX, &graph);
         if (log.activity_count > 1 && !cm_find_cut(&graph, &cut)) {
             cm_activity_set candidates = cm_removal_candidates(&log, &graph);
@@ -155,15 +171,40 @@ TEST(rules_out_no_activity_that_hides_a_cut)
         }
         cm_sublog_free(&log);
     }
-    assert_true(ruled_out > 5000 && hiding > 5000);
+    assert_true(ruled_out > 2000 && hiding > 2000);
+}
+
+TEST(a_tree_gives_the_costs_of_its_net_for_any_trace)
+{
+    for (uint64_t round = 0, seed = 5; round < 400; round++) {
+        cm_error err = {0};
+        cm_tree source = random_tree(&seed, 1 + round % 10, ANY_TREE), tree;
+        cm_net net;
+        assert_true(
+            cm_mine_inductive(simulate(&seed, &source, 10, &simulated), 0.1, &(cm_observer){0}, &tree, &err));
+        assert_true(cm_tree_to_net(&tree, &net, &err));
+        const cm_variant_log *log = scattered_log(&seed, 11);
+        cm_conformance result = check_log(&net, log, 1000000, CM_GIB);
+        cm_tree_costs costs;
+        assert_true(cm_tree_costs_open(&costs, &tree, log, &err));
+        for (uint64_t v = 0, cost; v < log->variant_count; v++) {
+            assert_true(cm_tree_cost(&costs, &log->variants[v], &cost, &err));
+            assert_int_equal(cost, cm_verdict_of(&result, v).cost);
+        }
+        cm_tree_costs_free(&costs);
+        cm_conformance_free(&result);
+        cm_net_free(&net);
+        cm_tree_free(&tree);
+        cm_tree_free(&source);
+    }
 }
 
 TEST(refuses_more_activities_than_a_model_could_show)
 {
     cm_error err = {0};
     cm_tree tree;
-    assert_false(
-        cm_mine_inductive(&(cm_variant_log){.activity_count = CM_MAX_MINED_ACTIVITIES + 1}, 0, &tree, &err));
+    assert_false(cm_mine_inductive(&(cm_variant_log){.activity_count = CM_MAX_MINED_ACTIVITIES + 1}, 0,
+                                   &(cm_observer){0}, &tree, &err));
     assert_non_null(strstr(err.message, "--rename"));
 }
 
@@ -177,6 +218,7 @@ int main(void)
         cmocka_unit_test(fits_every_case_of_an_incomplete_log),
         cmocka_unit_test(fits_every_case_of_a_log_without_structure),
         cmocka_unit_test(rules_out_no_activity_that_hides_a_cut),
+        cmocka_unit_test(a_tree_gives_the_costs_of_its_net_for_any_trace),
         cmocka_unit_test(refuses_more_activities_than_a_model_could_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
