@@ -56,7 +56,9 @@ static bool add_columns(cm_join *join, const cm_words *wanted, cm_added_columns 
     join->cells = cm_allocate(table->header.count, sizeof(cm_text *), err);
     for (size_t column = 0; column < table->header.count && cm_ok(err); column++) {
         cm_text name = cm_header_name(&table->header, column);
-        join->added[column] = repeats_log_column(join, column) ? CM_NO_ID : (uint32_t)added->names.count;
+        const bool is_left_out =
+            repeats_log_column(join, column) || (!wanted && cm_join_table_has_lists(table, column));
+        join->added[column] = is_left_out ? CM_NO_ID : (uint32_t)added->names.count;
         full.length = 0;
         if (join->added[column] != CM_NO_ID &&
             cm_append_as_utf8(&full, (cm_text){file, strcspn(file, ".")}, err) &&

@@ -31,6 +31,9 @@ static void take_header(cm_join_table *table, cm_error *err)
             cm_ok(err) && !table->header.count ? cm_source_open(&input, &table->options, NULL, err) : NULL;
         for (size_t column = 0; source && column < source->header.count; column++)
             cm_header_add(&table->header, cm_header_name(&source->header, column), err);
+        if (source && source->holds_lists && source->header.count &&
+            (table->holds_lists = cm_allocate(source->header.count, sizeof(bool), err)))
+            memcpy(table->holds_lists, source->holds_lists, source->header.count * sizeof(bool));
         if (source)
             snprintf(table->dialect, sizeof table->dialect, "%s", source->dialect);
         cm_source_close(source);
@@ -84,6 +87,7 @@ void cm_join_table_free(cm_join_table *table)
     cm_header_free(&table->header);
     cm_keys_free(&table->keys);
     free(table->kept);
+    free(table->holds_lists);
     *table = (cm_join_table){0};
 }
 
@@ -128,8 +132,9 @@ static bool use_columns(loader *l, cm_error *err)
     for (size_t column = 0; cm_ok(err) && column < table->header.count; column++) {
         bool needed = table->kept[column] || is_key(table, column);
         l->width = needed ? column + 1 : l->width;
-        l->digests |= l->digested[column] = !needed && table->whole_rows;
-        if (needed || table->whole_rows)
+        l->digests |= l->digested[column] =
+            !needed && table->whole_rows && !cm_join_table_has_lists(table, column);
+        if (needed || l->digested[column])
             cm_rows_use(l->rows, column, err);
     }
     return cm_ok(err);

@@ -13,6 +13,7 @@ typedef struct {
     cm_options options; /* for reading it: a view */
     cm_files file;
     cm_header header;
+    bool *holds_lists; /* see cm_source */
     char dialect[96];
     cm_keys keys;
 
@@ -40,4 +41,9 @@ bool cm_join_table_check(cm_join_table *table, const cm_lookup *lookup, cm_error
 static inline const char *cm_join_table_path(const cm_join_table *table)
 {
     return table->file.paths.count == 1 ? table->file.paths.items[0] : table->path;
+}
+
+static inline bool cm_join_table_has_lists(const cm_join_table *table, size_t column)
+{
+    return table->holds_lists && table->holds_lists[column];
 }

@@ -70,12 +70,13 @@ typedef struct {
 
 static void write_row(scribe *s, const cm_rows *rows, size_t row)
 {
+    static const char *const shapes[] = {"whole", "short", "long", "malformed", "list", "formula"};
     PRINT(&s->out, "%" PRIu64, s->first_line + rows->lines[row]);
     if (s->plan.offsets)
         PRINT(&s->out, " at %" PRIu64 " in %" PRIu64, rows->offsets[row],
               rows->traced ? rows->traces[row] : 0);
     if (!rows->all_whole && rows->shapes[row] != CM_ROW_WHOLE)
-        PRINT(&s->out, " %s %u", rows->shapes[row] == CM_ROW_SHORT ? "short" : "long", rows->widths[row]);
+        PRINT(&s->out, " %s %u", shapes[rows->shapes[row]], rows->widths[row]);
     for (size_t i = 0; i < rows->used_count; i++) {
         cm_text cell = rows->columns[rows->used[i]][row];
         PRINT(&s->out, "%s", i ? "|" : ": ");
@@ -107,7 +108,7 @@ static cm_slice read_once(scribe *s, cm_slice slice)
 static cm_slice read_after(scribe *s, const cm_slice *before, uint64_t limit)
 {
     size_t length = s->out.length;
-    if (before->limit && s->log->input.facts.sliced) {
+    if (before->limit && (s->log->input.facts.sliced || s->log->source->stream)) {
         cm_slice guessed = read_once(s, (cm_slice){.begin = before->limit, .limit = limit, .guess = true});
         if (guessed.begin == before->end)
             return guessed;
