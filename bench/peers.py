@@ -5,6 +5,7 @@ that casemill does (variants, quantiles, models, the report), so a ratio against
 """
 
 import argparse
+import gzip
 import os
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ def is_parquet(log: str) -> bool:
 
 
 def has_end_times(log: str) -> bool:
-    with open(log, "rb") as file:
+    with (gzip.open if log.endswith(".gz") else open)(log, "rb") as file:
         if is_parquet(log):
             file.seek(-NAMES_WITHIN, os.SEEK_END)
         return b"Complete Timestamp" in file.read(NAMES_WITHIN)

@@ -58,10 +58,22 @@ def as_parquet(contest: Contest, log: Path) -> Path:
     return contest.kept(f"{log.stem}.parquet", lambda path: timed([*rewrite, "-o", path]))
 
 
+def as_gzip(contest: Contest, log: Path) -> Path:
+    """In one member, as exports are, where casemill would write many."""
+    return contest.kept(f"{log.stem}-one.csv.gz", lambda path: timed(["sh", "-c", 'gzip -c "$0" > "$1"', log, path]))
+
+
 def parquet(contest: Contest) -> Rows:
     """`mine` on Parquet files that DuckDB wrote, beside Polars and DuckDB"""
     for shape, order in (("desk", "time"), ("erp", "random")):
         log = as_parquet(contest, contest.log(shape, order, contest.options.events))
+        yield {"Workload": f"{shape}/{order}", **mine_beside_peers(contest, contest.casemill("mine", log), log)}
+
+
+def gzip(contest: Contest) -> Rows:
+    """`mine` on one CSV file that gzip packed, beside Polars and DuckDB"""
+    for shape, order in (("desk", "time"), ("erp", "random")):
+        log = as_gzip(contest, contest.log(shape, order, contest.options.events))
         yield {"Workload": f"{shape}/{order}", **mine_beside_peers(contest, contest.casemill("mine", log), log)}
 
 
@@ -236,5 +248,6 @@ def models(contest: Contest) -> Rows:
 
 
 SUITES: dict[str, Callable[[Contest], Rows]] = {
-    suite.__name__: suite for suite in (main, small, parquet, formats, memory, tuning, join, strategies, diff, models)
+    suite.__name__: suite
+    for suite in (main, small, parquet, gzip, formats, memory, tuning, join, strategies, diff, models)
 }

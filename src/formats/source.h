@@ -42,7 +42,7 @@ struct cm_source {
     bool untimed;            /* an XES file with no timestamps at all, or a converted log without times */
     bool needs_no_order;     /* a store whose times and positions alone put its cases in order */
     bool date_cells;         /* see cm_time_rules */
-    cm_stream *stream;       /* which it reads in the offsets of its slices; or NULL */
+    cm_stream *stream;       /* which it reads in the offsets of its slices; NULL only if it is sliced */
     const bool *holds_times; /* by header index, the columns that it can give as times; or NULL for none */
     const bool *holds_lists; /* likewise those of lists or maps, which it is an error to use */
     const bool *unseen;      /* likewise the standard keys of XES that the start of the file does not show */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "formats/table.h"
+#include "scan/relay.h"
 
 typedef cm_slice_report report;
 
@@ -13,6 +14,7 @@ bool cm_rounds_init(cm_rounds *rounds, cm_rounds_plan plan, cm_error *err)
 {
     *rounds = (cm_rounds){.plan = plan};
     rounds->reports = cm_allocate(plan.team->size, sizeof *rounds->reports, err);
+    rounds->spare = cm_allocate(1, sizeof *rounds->spare, err);
     cm_schedule_init(&rounds->schedule, plan.files, plan.team->size, plan.chunk, err);
     return cm_team_agree(plan.team, err);
 }
@@ -22,6 +24,7 @@ void cm_rounds_free(cm_rounds *rounds)
     cm_source_close(rounds->source);
     cm_schedule_free(&rounds->schedule);
     free(rounds->reports);
+    free(rounds->spare);
     *rounds = (cm_rounds){0};
 }
 
@@ -74,13 +77,38 @@ static void read_slice(cm_rounds *rounds, uint64_t begin, bool guess)
     size_t file = own_task(rounds)->file;
     if (file == CM_NO_FILE || !enter_file(rounds, file, &rounds->slice_error))
         return;
-    double began = cm_team_seconds(rounds->plan.team);
     if (rounds->source->header.count == 0)
         rounds->slice.at_end = true;
     else
         rounds->source->read(rounds->source, &rounds->slice, rounds->rows, (cm_row_sink){pass_rows, rounds},
                              &rounds->slice_error);
-    rounds->slice_nanoseconds = (uint64_t)(CM_MAX(cm_team_seconds(rounds->plan.team) - began, 0) * 1e9);
+}
+
+/* A helper that lacked bytes has read nothing, and the helpers after it will find the same. */
+static void give_up_if_starved(cm_rounds *rounds, uint64_t begin)
+{
+    if (!own_task(rounds)->helps || !rounds->source || !cm_stream_has_starved(rounds->source->stream))
+        return;
+    rounds->plan.consumer.forget(rounds->plan.consumer.context);
+    clear_slice(rounds, begin);
+}
+
+static void read_first(cm_rounds *rounds)
+{
+    const cm_task *task = own_task(rounds);
+    const cm_team *team = rounds->plan.team;
+    /* A failure to open is told by the second try, in read_slice. */
+    cm_stream *stream = task->file != CM_NO_FILE && enter_file(rounds, task->file, &(cm_error){0})
+                            ? rounds->source->stream
+                            : NULL;
+    cm_relay_pass(team, &rounds->schedule, stream, rounds->spare);
+
+    const double began = cm_team_seconds(team);
+    read_slice(rounds, task->begin, task->follows);
+    give_up_if_starved(rounds, task->begin);
+    if (stream)
+        cm_relay_decode_ahead(&rounds->schedule, team->rank, stream);
+    rounds->slice_nanoseconds = (uint64_t)(CM_MAX(cm_team_seconds(team) - began, 0) * 1e9);
 }
 
 static void read_again(cm_rounds *rounds, const report *before)
@@ -88,6 +116,7 @@ static void read_again(cm_rounds *rounds, const report *before)
     rounds->plan.consumer.forget(rounds->plan.consumer.context);
     if (!before->at_end && before->end < own_task(rounds)->limit) {
         read_slice(rounds, before->end, false);
+        give_up_if_starved(rounds, before->end);
         return;
     }
     clear_slice(rounds, before->end);
@@ -120,10 +149,11 @@ static bool check_seams(cm_rounds *rounds)
     const report *before = NULL;
     for (size_t rank = 0, file = CM_NO_FILE; rank < team->size; rank++) {
         const cm_task *task = &rounds->schedule.tasks[rank];
-        if (task->follows && before && !before->failed && before->end != rounds->reports[rank].begin) {
+        const report *prior = task->helps ? &rounds->reports[rank - 1] : before;
+        if (task->follows && prior && !prior->failed && prior->end != rounds->reports[rank].begin) {
             all_meet = false;
             if (rank == team->rank)
-                read_again(rounds, before);
+                read_again(rounds, prior);
         }
         /* A rank that holds a whole file may stand between two neighbours. */
         if (task->file != CM_NO_FILE && (file == CM_NO_FILE || task->file >= file)) {
@@ -154,9 +184,10 @@ static void advance_file(cm_rounds *rounds, size_t file, const report *slice)
     progress->offset = slice->end;
     progress->lines += slice->lines;
     progress->done = slice->at_end || (facts->sliced && slice->end >= facts->decoded_size);
-    uint64_t consumed = progress->done  ? facts->size
-                        : facts->sliced ? (uint64_t)((cm_sum)slice->end * facts->size / facts->decoded_size)
-                                        : slice->consumed;
+    uint64_t consumed = progress->done ? facts->size
+                        : facts->sliced
+                            ? (uint64_t)((cm_sum)slice->end * facts->size / facts->decoded_size)
+                            : CM_MAX(slice->consumed, progress->consumed); /* a helper has decoded nothing */
     rounds->consumed += consumed - progress->consumed;
     progress->consumed = consumed;
 }
@@ -176,7 +207,8 @@ static uint64_t book_slices(cm_rounds *rounds)
         const report *slice = &rounds->reports[rank];
         if (!slice->failed) {
             advance_file(rounds, file, slice);
-            if (rounds->plan.paced)
+            schedule->tasks[rank].nanoseconds = rounds->plan.paced ? slice->nanoseconds : 0;
+            if (rounds->plan.paced && rounds->plan.files->facts[file].sliced)
                 cm_pace_note(&schedule->pace, rank, slice->end - slice->begin, slice->nanoseconds);
             continue;
         }
@@ -233,7 +265,7 @@ bool cm_rounds_next(cm_rounds *rounds, cm_error *err)
         tell_fault(rounds, err);
         return false;
     }
-    read_slice(rounds, own_task(rounds)->begin, own_task(rounds)->follows);
+    read_first(rounds);
     uint64_t first_line;
     const cm_phase phase = cm_team_enter(rounds->plan.team, CM_PHASE_EXCHANGE);
     const bool settled = settle(rounds, &first_line, err);

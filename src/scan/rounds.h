@@ -7,6 +7,7 @@
  * of the input is told, so not even an error depends on the number of ranks. */
 #pragma once
 
+#include "files/stream/relay.h"
 #include "formats/source.h"
 #include "scan/schedule.h"
 
@@ -64,6 +65,7 @@ typedef struct {
     cm_rows *rows;
     cm_slice slice;
     uint64_t slice_nanoseconds;
+    cm_decoded *spare; /* see cm_relay_pass */
     cm_error slice_error, fault;
     cm_slice_report *reports;
     int slice_finding;

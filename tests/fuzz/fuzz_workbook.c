@@ -18,7 +18,7 @@ static const char *const parts[][2] = {
     {"x/t", "<sst>@<si>@<t>a@</t></si></sst>"},
     {"x/s", "<worksheet>@<sheetData>@<row>" NAME("case") NAME("time")
                 NAME("activity") "@</row>" ROW "@<row>@</row><row><c s='1'>@</c></row><row><c "
-                                               "s='1'><v>@</v></c></row></sheetData>@</worksheet>"},
+                                 "s='1'><v>@</v></c></row></sheetData>@</worksheet>"},
 };
 #define PLACES 20
 #define ROWS_BELOW_HEADER 13 /* the first place that cannot hold the first row */

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "files/stream.h"
-
-#define CM_DECODER_BLOCK (128 * CM_KIB)
+#include "files/stream/relay.h"
 
 /* A file, or a stretch of one, read from front to back. */
 typedef struct {

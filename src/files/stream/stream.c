@@ -7,23 +7,19 @@
 
 #include "base/file.h"
 #include "files/stream/decoder.h"
+#include "files/stream/kept.h"
 
-/* The latest decoded blocks are kept, so that a reader who steps back a little does not start the
- * file anew. */
-#define KEPT_BLOCKS 16
-
-typedef struct {
-    uint64_t offset;
-    size_t length;
-    char *bytes;
-} block;
+#define LEAST_KEPT 16 /* blocks */
+#define UNKNOWN UINT64_MAX
 
 struct cm_stream {
     cm_disk_file file;
     cm_decoder *decoder; /* NULL for a file that is read directly */
-    block blocks[KEPT_BLOCKS];
-    size_t next_block;
+    cm_kept kept;
     uint64_t position; /* of the decoder */
+    cm_error fault;    /* which it has met there */
+    uint64_t size;
+    bool is_given, has_starved; /* its blocks come from another rank */
 };
 
 bool cm_disk_file_next(cm_disk_file *file, void *bytes, size_t size, size_t *got, cm_error *err)
@@ -108,7 +104,7 @@ static cm_stream *stream_new(const char *path, uint64_t size, cm_error *err)
 {
     cm_stream *stream = cm_allocate(1, sizeof *stream, err);
     if (stream)
-        stream->file = (cm_disk_file){.path = path, .descriptor = -1, .size = size};
+        *stream = (cm_stream){.file = {.path = path, .descriptor = -1, .size = size}, .size = UNKNOWN};
     return stream;
 }
 
@@ -146,14 +142,8 @@ void cm_stream_close(cm_stream *stream)
     cm_stream_close(stream->file.member);
     if (stream->file.descriptor >= 0)
         close(stream->file.descriptor);
-    for (size_t i = 0; i < KEPT_BLOCKS; i++)
-        free(stream->blocks[i].bytes);
+    cm_kept_free(&stream->kept);
     free(stream);
-}
-
-static bool holds(const block *kept, uint64_t offset)
-{
-    return offset >= kept->offset && offset - kept->offset < kept->length;
 }
 
 static void move_decoder_before(cm_stream *stream, uint64_t offset)
@@ -163,33 +153,55 @@ static void move_decoder_before(cm_stream *stream, uint64_t offset)
     if (offset < stream->position || entry > stream->position) {
         decoder->restart(decoder, entry);
         stream->position = entry;
+        cm_error_clear(&stream->fault);
     }
 }
 
-/* The block that holds `offset`; an empty one past the end, and NULL on failure. */
-static const block *block_at(cm_stream *stream, uint64_t offset, cm_error *err)
+static const cm_decoded *end_mark(cm_stream *stream, cm_error *err)
 {
-    for (size_t i = 0; i < KEPT_BLOCKS; i++)
-        if (holds(&stream->blocks[i], offset))
-            return &stream->blocks[i];
+    cm_decoded *mark = cm_kept_reuse(&stream->kept, err);
+    if (mark)
+        mark->offset = stream->size;
+    return mark;
+}
+
+static const cm_decoded *decode_until(cm_stream *stream, uint64_t offset, cm_error *err)
+{
     move_decoder_before(stream, offset);
-    for (;;) {
-        block *fresh = &stream->blocks[stream->next_block];
-        if (!fresh->bytes && !(fresh->bytes = cm_allocate(CM_DECODER_BLOCK, 1, err)))
+    while (cm_ok(&stream->fault)) {
+        cm_decoded *fresh = cm_kept_reuse(&stream->kept, err);
+        size_t length;
+        if (!fresh)
             return NULL;
+        if (!stream->decoder->next(stream->decoder, fresh->bytes, &length, &stream->fault))
+            break;
         fresh->offset = stream->position;
-        if (!stream->decoder->next(stream->decoder, fresh->bytes, &fresh->length, err)) {
-            fresh->length = 0;
-            stream->position = UINT64_MAX; /* so that another try restarts the decoder */
-            return NULL;
-        }
-        if (fresh->length == 0)
-            return fresh;
-        stream->position += fresh->length;
-        stream->next_block = (stream->next_block + 1) % KEPT_BLOCKS;
-        if (holds(fresh, offset))
+        fresh->length = length;
+        stream->position += length;
+        if (length)
+            cm_kept_keep(&stream->kept);
+        else
+            stream->size = stream->position;
+        if (length == 0 || offset < stream->position)
             return fresh;
     }
+    cm_error_set(err, stream->fault.status, "%s", stream->fault.message);
+    return NULL;
+}
+
+/* The block that holds `offset`; an empty one past the end, and NULL on failure. */
+static const cm_decoded *block_at(cm_stream *stream, uint64_t offset, cm_error *err)
+{
+    const cm_decoded *kept = cm_kept_find(&stream->kept, offset);
+    if (kept || !cm_kept_widen(&stream->kept, LEAST_KEPT, err))
+        return kept;
+    if (offset >= stream->size)
+        return end_mark(stream, err);
+    if (!stream->is_given)
+        return decode_until(stream, offset, err);
+    stream->has_starved = true;
+    cm_error_set(err, CM_FAILED, "%s was not passed on that far", stream->file.path);
+    return NULL;
 }
 
 bool cm_stream_read(cm_stream *stream, uint64_t offset, char *bytes, size_t size, size_t *got, cm_error *err)
@@ -199,7 +211,7 @@ bool cm_stream_read(cm_stream *stream, uint64_t offset, char *bytes, size_t size
         return cm_disk_file_next(&stream->file, bytes, size, got, err);
     }
     for (*got = 0; *got < size;) {
-        const block *kept = block_at(stream, offset + *got, err);
+        const cm_decoded *kept = block_at(stream, offset + *got, err);
         if (!kept)
             return false;
         if (kept->length == 0)
@@ -220,4 +232,42 @@ uint64_t cm_stream_consumed(const cm_stream *stream)
 uint64_t cm_stream_memory(const cm_stream *stream)
 {
     return stream->decoder && stream->decoder->memory ? stream->decoder->memory(stream->decoder) : 0;
+}
+
+/* A member of an archive that needs no more decoding is read straight from the archive's stream. */
+static cm_stream *with_blocks(cm_stream *stream)
+{
+    return stream->decoder ? stream : stream->file.member;
+}
+
+bool cm_stream_keep(cm_stream *stream, uint64_t size, cm_error *err)
+{
+    return cm_kept_widen(&with_blocks(stream)->kept, size / CM_DECODER_BLOCK + LEAST_KEPT, err);
+}
+
+const cm_decoded *cm_stream_lend(cm_stream *stream, uint64_t offset)
+{
+    return block_at(with_blocks(stream), offset, &(cm_error){0});
+}
+
+cm_decoded *cm_stream_room(cm_stream *stream, cm_error *err)
+{
+    stream = with_blocks(stream);
+    stream->is_given = true;
+    return cm_kept_widen(&stream->kept, LEAST_KEPT, err) ? cm_kept_reuse(&stream->kept, err) : NULL;
+}
+
+void cm_stream_take(cm_stream *stream, const cm_decoded *room)
+{
+    if (room->length)
+        cm_kept_keep(&with_blocks(stream)->kept);
+    else
+        with_blocks(stream)->size = room->offset;
+}
+
+bool cm_stream_has_starved(cm_stream *stream)
+{
+    const bool starved = with_blocks(stream)->has_starved;
+    with_blocks(stream)->has_starved = false;
+    return starved;
 }

@@ -81,8 +81,9 @@ cm_source *cm_exported_source(cm_source *written, const cm_options *options, cm_
         return NULL;
     }
     cm_source *source = &self->source;
-    *self =
-        (restorer){{.input = written->input, .read = read_slice, .close = close_source}, .written = written};
+    *self = (restorer){
+        {.input = written->input, .stream = written->stream, .read = read_slice, .close = close_source},
+        .written = written};
     for (size_t column = 0; column < written->header.count && cm_ok(err); column++)
         cm_header_add(&source->header, cm_without_guard(cm_header_name(&written->header, column)), err);
     source->untimed = !options->no_time && !options->time_columns.count && starts_without_time(written, err);

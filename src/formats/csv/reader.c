@@ -29,7 +29,7 @@ static size_t next_read_size(const cm_csv_reader *reader)
 {
     uint64_t end = reader->origin + reader->window.length, limit = reader->slice->limit;
     size_t size = READ_SIZE;
-    if (reader->source.input.facts.sliced && limit < end + READ_SIZE)
+    if (limit < end + READ_SIZE)
         size = (limit > end ? limit - end : 0) + CM_KIB;
     return CM_MAX(size, CM_MIN(reader->window.length, READ_SIZE));
 }

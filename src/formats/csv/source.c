@@ -104,6 +104,7 @@ static bool prepare(cm_csv_reader *reader, const cm_options *options, cm_error *
                                                 &source->header, err))
         return false;
     cm_csv_dialect_describe(&reader->dialect, source->dialect, sizeof source->dialect);
+    source->stream = reader->stream;
     reader->max_record = options->max_record;
     reader->scanner = options->parser == CM_PARSER_LIBCSV ? NULL : cm_scanner_of(cm_kernel_best());
     reader->scan.delimiter = reader->dialect.delimiter;

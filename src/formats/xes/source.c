@@ -169,7 +169,7 @@ static cm_xes_reader *new_reader(const cm_input *input, const cm_options *option
     *source = (cm_source){.input = *input, .read = read_slice, .close = close_reader};
     reader->options = options;
     reader->encoding = input->facts.encoding[0] ? source->input.facts.encoding : encoding;
-    reader->stream = cm_input_stream(input, reader->encoding, err);
+    source->stream = reader->stream = cm_input_stream(input, reader->encoding, err);
     reader->expat = XML_ParserCreate(NULL);
     if (!reader->expat)
         cm_error_set(err, CM_FAILED, "out of memory while opening %s", input->path);
