@@ -13,7 +13,7 @@ test_packages=(
     libcmocka-dev python3-pytest python3-h5py python3-matplotlib python3-pandas python3-scipy python3-venv
     clang:clang libclang-rt-dev strace:strace
     clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
-    npm:npm chromium:chromium firefox-esr:firefox-esr poppler-utils:pdftotext graphviz:dot hdf5-tools:h5diff zstd:zstd time git:git groff-base:groff dpkg-dev file
+    npm:npm chromium:chromium firefox-esr:firefox-esr poppler-utils:pdftotext graphviz:dot hdf5-tools:h5diff zstd:zstd sqlite3:sqlite3 time git:git groff-base:groff dpkg-dev file
     libsimgrid-dev slurmctld slurmd slurm-client munge iproute2
 )
 

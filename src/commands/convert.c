@@ -76,7 +76,7 @@ static void tell_losses(const conversion *c, cm_buffer *text, cm_error *err)
     for (const cm_removal *r = c->selection.removals; r < c->selection.removals + c->selection.removal_count;
          r++)
         cm_buffer_print(text, err, "%s removed %s events.\n", r->what, cm_show_count(r->events).text);
-    if (c->log.rows.rejected && cm_remarks_first(&c->log.rejections, c->log.files.paths.items, &first, err))
+    if (c->log.rows.rejected && cm_remarks_first(&c->log.rejections, &c->log.files, &first, err))
         cm_buffer_print(text, err, "Bad rows left out: %s, which casemill mine lists. The first is %s\n",
                         cm_show_count(c->log.rows.rejected).text, first.message);
     if (c->log.quality.empty_traces)

@@ -74,7 +74,7 @@ static bool check_new_log(const diff *d, cm_error *err)
     cm_survey survey = {0};
     bool fine =
         cm_files_find(cm_job_space(job, CM_SHARE_READER), &(cm_words){&job->options->inputs.items[CM_NEW], 1},
-                      job->options, &files, err) &&
+                      job->options, (cm_partition_filter){0}, &files, err) &&
         cm_survey_files(&job->team, &files, job->options, &(cm_words){0}, &(cm_observer){0}, &survey, err);
     cm_survey_free(&survey);
     cm_files_free(&files);

@@ -226,7 +226,8 @@ bool cm_job_inspect(cm_job *job, cm_error *err)
     cm_zone *zone = NULL;
     inspector in = {
         .options = job->options, .files = &files, .readings = json_array(), .hints = json_array()};
-    if (cm_files_find(cm_job_space(job, CM_SHARE_READER), &job->options->inputs, job->options, &files, err) &&
+    if (cm_files_find(cm_job_space(job, CM_SHARE_READER), &job->options->inputs, job->options,
+                      (cm_partition_filter){0}, &files, err) &&
         job->team.rank == 0) {
         cm_files_tell(&files, &job->observer);
         in.rules = cm_time_rules_of(job->options, &zone, err);

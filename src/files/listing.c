@@ -145,18 +145,15 @@ static bool add_folder(lister *l, const folder *self, cm_error *err)
 
 static void warn_of_subfolders(const lister *l, cm_words *notices, cm_error *err)
 {
-    char *warning =
-        l->left_out == 1
-            ? cm_format(err,
-                        "warning: the subfolder %s is not read; give --recursive if it is part of the log",
-                        l->first_left_out)
-            : cm_format(err,
-                        "warning: %s subfolders are not read, such as %s; give --recursive if they are part "
-                        "of the log",
-                        cm_show_count(l->left_out).text, l->first_left_out);
-    if (warning)
-        cm_words_add(notices, warning, err);
-    free(warning);
+    if (l->left_out == 1)
+        cm_words_print(notices, err,
+                       "warning: the subfolder %s is not read; give --recursive if it is part of the log",
+                       l->first_left_out);
+    else
+        cm_words_print(
+            notices, err,
+            "warning: %s subfolders are not read, such as %s; give --recursive if they are part of the log",
+            cm_show_count(l->left_out).text, l->first_left_out);
 }
 
 static void add_top_folder(lister *l, const folder *top, cm_words *notices, cm_error *err)

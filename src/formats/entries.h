@@ -8,14 +8,15 @@ typedef enum { CM_FITS_NOT, CM_FITS_AS_TABLE, CM_FITS_PARTLY, CM_FITS } cm_fit;
 
 typedef struct {
     bool is_pipe, examined;
-    cm_fit fit;       /* of a member */
+    bool is_ruled_out, may_pair; /* see formats/folder/pruning.h */
+    cm_fit fit;                  /* of a member */
     uint64_t archive; /* where it, or the outermost archive around it, stood among the files on disk */
 } cm_entry_state;
 
 /* Owns its strings and its details. */
 typedef struct {
     char *path;
-    char *refusal; /* why a member could not be read as a log, or NULL */
+    char *refusal; /* why a member, or a file that may be ruled out, could not be read as a log, or NULL */
     cm_input_facts facts;
     cm_input_details details;
     cm_entry_state state;

@@ -19,6 +19,7 @@ typedef struct {
     const char *scratch;
     uint64_t memory_limit;
     const cm_options *options;
+    cm_partition_filter filter;
     cm_files *files;
     cm_entries entries; /* the same on all ranks */
 } finder;
@@ -72,9 +73,14 @@ static bool examine(const finder *f, cm_input_entry *entry, cm_error *err)
     if (entry->facts.origin.depth)
         return cm_member_examine(entry, f->options, err);
     cm_input input = cm_entry_input(entry);
-    bool fine = cm_input_examine(&input, f->options, err);
-    entry->facts = input.facts;
-    return fine;
+    cm_error refusal = {0};
+    if (cm_input_examine(&input, f->options, &refusal))
+        entry->facts = input.facts;
+    else if (entry->details.partition && f->filter.rules_out) /* it is no matter if the file is ruled out */
+        entry->refusal = cm_format(err, "%s", refusal.message);
+    else
+        *err = refusal;
+    return cm_ok(err);
 }
 
 /* Appends the entry or, for an archive, its members. */
@@ -140,6 +146,20 @@ static bool examine_to_the_bottom(finder *f, cm_error *err)
     return cm_ok(err);
 }
 
+static bool prune(finder *f, cm_error *err)
+{
+    if (!cm_team_agree(f->team, err) || !cm_pruning_applies(&f->entries, f->options, f->filter))
+        return cm_ok(err);
+    cm_entries mine = {0};
+    uint64_t begin, end;
+    cm_team_share(f->team, f->entries.count, &begin, &end);
+    for (cm_input_entry *entry = f->entries.items + begin; entry < f->entries.items + end && cm_ok(err);
+         entry++)
+        if (cm_pruning_judge(entry, f->options, f->filter, err))
+            cm_entries_add(&mine, entry, err);
+    return join_lists(f, &mine, err) && cm_prune(&f->entries, &f->files->notices, err);
+}
+
 static bool name_with_sheet(cm_input_entry *entry, cm_error *err)
 {
     if (!entry->details.file && !(entry->details.file = cm_format(err, "%s", entry->path)))
@@ -156,6 +176,8 @@ static bool take_entries(cm_files *files, cm_entries *entries, cm_error *err)
     files->details = cm_allocate(entries->count, sizeof *files->details, err);
     for (size_t i = 0; i < entries->count && cm_ok(err); i++) {
         cm_input_entry *entry = &entries->items[i];
+        if (entry->refusal)
+            return cm_fail(err, "%s", entry->refusal);
         if ((entry->details.sheet && !name_with_sheet(entry, err)) ||
             !cm_words_add(&files->paths, entry->path, err))
             break;
@@ -169,18 +191,21 @@ static bool take_entries(cm_files *files, cm_entries *entries, cm_error *err)
     return cm_ok(err);
 }
 
-bool cm_files_find(cm_workspace space, const cm_words *arguments, const cm_options *options, cm_files *files,
-                   cm_error *err)
+bool cm_files_find(cm_workspace space, const cm_words *arguments, const cm_options *options,
+                   cm_partition_filter filter, cm_files *files, cm_error *err)
 {
     *files = (cm_files){0};
     finder f = {.team = space.team,
                 .scratch = space.scratch->folder,
                 .memory_limit = UNBUDGETED + space.memory,
                 .options = options,
+                .filter = filter,
                 .files = files};
-    if (list(&f, arguments, err) && copy_pipes(&f, err) && examine_to_the_bottom(&f, err) &&
-        cm_members_choose(&f.entries, options, &files->notices, err))
-        take_entries(files, &f.entries, err);
+    if (list(&f, arguments, err) && copy_pipes(&f, err) && examine_to_the_bottom(&f, err)) {
+        cm_members_choose(&f.entries, options, &files->notices, err);
+        if (prune(&f, err))
+            take_entries(files, &f.entries, err);
+    }
     cm_entries_free(&f.entries);
     return cm_team_agree(f.team, err);
 }

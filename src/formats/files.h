@@ -4,6 +4,7 @@
 #include "casemill/casemill.h"
 #include "exchange/workspace.h"
 #include "formats/copies.h"
+#include "formats/folder/pruning.h"
 
 /* Zeroed is empty. */
 typedef struct {
@@ -20,8 +21,8 @@ typedef struct {
 /* Collective: rank 0 unfolds the folders and reads the pipes, and the ranks share the examining and the
  * archives. A reader may hold up to `space.memory`. Release the result with cm_files_free, also after a
  * failure. */
-bool cm_files_find(cm_workspace space, const cm_words *arguments, const cm_options *options, cm_files *files,
-                   cm_error *err);
+bool cm_files_find(cm_workspace space, const cm_words *arguments, const cm_options *options,
+                   cm_partition_filter filter, cm_files *files, cm_error *err);
 void cm_files_free(cm_files *files);
 
 void cm_files_tell(const cm_files *files, const cm_observer *observer);

@@ -74,8 +74,8 @@ bool cm_join_table_open(cm_join_table *table, cm_workspace space, const cm_optio
     if (space.team->rank == 0 && cm_argument_is_pipe(path))
         cm_error_set(err, CM_FAILED, "%s is a pipe, but %s needs a file; save its content in one", path,
                      option);
-    if (!cm_team_agree(space.team, err) ||
-        !cm_files_find(space, &(cm_words){&path, 1}, &table->options, &table->file, err))
+    if (!cm_team_agree(space.team, err) || !cm_files_find(space, &(cm_words){&path, 1}, &table->options,
+                                                          (cm_partition_filter){0}, &table->file, err))
         return false;
     read_header(table, keys, err);
     return cm_team_agree(space.team, err);

@@ -20,7 +20,8 @@ cm_time_rules cm_time_rules_of(const cm_options *options, cm_zone **zone, cm_err
                                                                : CM_DAY_ORDER_UNKNOWN};
 }
 
-bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *wanted, cm_log *log, cm_error *err)
+bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *wanted, cm_partition_filter filter,
+                 cm_log *log, cm_error *err)
 {
     *log = (cm_log){.job = job};
     cm_team_enter(&job->team, CM_PHASE_READING);
@@ -29,7 +30,8 @@ bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *wanted, cm
         cm_words_add(&log->wanted, wanted->items[i], err);
     return cm_team_agree(&job->team, err) &&
            cm_renames_load(&log->renames, cm_job_space(job, CM_SHARE_EXTRAS / 2), job->options, err) &&
-           cm_files_find(cm_job_space(job, CM_SHARE_READER), inputs, job->options, &log->files, err) &&
+           cm_files_find(cm_job_space(job, CM_SHARE_READER), inputs, job->options, filter, &log->files,
+                         err) &&
            cm_joins_open(&log->joins, cm_job_space(job, CM_SHARE_JOINS), job->options, &log->wanted,
                          &log->files, &job->observer, err) &&
            cm_survey_files(&job->team, &log->files, job->options, &log->wanted, &job->observer, &log->survey,
@@ -41,7 +43,7 @@ static bool check_has_events(const cm_log *log, cm_error *err)
     if (log->rows.read > log->rows.rejected)
         return true;
     cm_error first = {0};
-    if (cm_remarks_first(&log->rejections, log->files.paths.items, &first, err))
+    if (cm_remarks_first(&log->rejections, &log->files, &first, err))
         return cm_fail(err, "the log has no events, since every row was rejected. The first is %s",
                        first.message);
     return cm_fail(err, "%s%s no events", log->files.paths.items[0],
@@ -98,7 +100,7 @@ bool cm_log_load(cm_job *job, const cm_words *inputs, const cm_load_plan *plan, 
     cm_words wanted = {0};
     for (size_t i = 0; plan->projection && i < plan->projection->named_count; i++)
         cm_words_add(&wanted, plan->projection->named[i].name, err);
-    const bool is_open = cm_log_open(job, inputs, &wanted, log, err);
+    const bool is_open = cm_log_open(job, inputs, &wanted, (cm_partition_filter){0}, log, err);
     cm_words_free(&wanted);
     return is_open && cm_log_fill(log, plan, err);
 }

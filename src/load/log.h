@@ -54,7 +54,8 @@ void cm_log_free(cm_log *log);
 
 /* The same in two halves, for a plan that depends on the survey. Both collective. The first copies `wanted`:
  * the COLs that the projection names, and those that the predicate tests. */
-bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *wanted, cm_log *log, cm_error *err);
+bool cm_log_open(cm_job *job, const cm_words *inputs, const cm_words *wanted, cm_partition_filter filter,
+                 cm_log *log, cm_error *err);
 bool cm_log_fill(cm_log *log, const cm_load_plan *plan, cm_error *err);
 
 typedef struct {

@@ -122,7 +122,7 @@ static bool check_no_doubt_remains(reading *r, cm_error *err)
     cm_spool doubts = {0};
     cm_error first = {0};
     if (cm_remarks_finish(&r->intake->doubts, &doubts, err) &&
-        cm_remarks_first(&doubts, r->log->files.paths.items, &first, err))
+        cm_remarks_first(&doubts, &r->log->files, &first, err))
         cm_error_set(err, CM_FAILED,
                      "%s, and no date in the input tells whether the day or the month comes first; give "
                      "--day-first or --month-first",

@@ -1,5 +1,7 @@
 #include "options/words.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -35,4 +37,18 @@ json_t *cm_words_json(const cm_words *words)
     for (size_t i = 0; i < words->count; i++)
         cm_json_append(&array, cm_json_string(words->items[i]));
     return array;
+}
+
+bool cm_words_print(cm_words *words, cm_error *err, const char *format, ...)
+{
+    char *word;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&word, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return cm_fail_memory(err);
+    const bool added = cm_words_add(words, word, err);
+    free(word);
+    return added;
 }

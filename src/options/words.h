@@ -11,3 +11,6 @@ void cm_words_free(cm_words *words);
 
 /* An array of them, or NULL if memory ran out. */
 json_t *cm_words_json(const cm_words *words);
+
+/* Appends a formatted one. */
+bool cm_words_print(cm_words *words, cm_error *err, const char *format, ...) CM_PRINTF(3);

@@ -58,6 +58,21 @@ bool cm_predicates_project(const cm_predicates *predicates, cm_projection *proje
     return cm_ok(err);
 }
 
+static bool rules_out(void *context, cm_text column, cm_text value, cm_error *err)
+{
+    const cm_clauses *where = context;
+    uint64_t failed = 0;
+    for (size_t i = 0; i < where->count; i++)
+        if (cm_text_same_name(cm_text_of(where->items[i].column), column))
+            cm_clause_test(&where->items[i], &value, 1, 1, &failed, err);
+    return failed;
+}
+
+cm_partition_filter cm_predicates_partition_filter(cm_predicates *predicates)
+{
+    return (cm_partition_filter){predicates->where.count ? rules_out : NULL, &predicates->where};
+}
+
 static uint64_t mark_of(const cm_predicates *predicates, size_t clause, bool tests_resource)
 {
     return UINT64_C(1) << (2 * (clause < predicates->where.count ? 1 + clause : 0) + tests_resource);

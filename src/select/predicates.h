@@ -5,6 +5,7 @@
 #pragma once
 
 #include "exchange/team.h"
+#include "formats/folder/pruning.h"
 #include "load/intake/intake.h"
 #include "log/block.h"
 #include "select/conditions.h"
@@ -36,6 +37,9 @@ void cm_predicates_free(cm_predicates *predicates);
 
 /* Adds the columns that they test. */
 bool cm_predicates_project(const cm_predicates *predicates, cm_projection *projection, cm_error *err);
+
+/* For the keys of partitions. */
+cm_partition_filter cm_predicates_partition_filter(cm_predicates *predicates);
 
 /* For rows. Zeroed if there are no conditions. */
 cm_row_predicate cm_predicates_push_down(cm_predicates *predicates, cm_renamer renamer, bool may_drop);

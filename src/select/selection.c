@@ -60,7 +60,7 @@ bool cm_selection_of(cm_selection *selection, const cm_options *options, cm_log 
     return meet_log(selection, log, err);
 }
 
-static bool open_log(const cm_selection *selection, cm_job *job, const cm_projection *projection, cm_log *log,
+static bool open_log(cm_selection *selection, cm_job *job, const cm_projection *projection, cm_log *log,
                      cm_error *err)
 {
     cm_projection tested = {0};
@@ -72,7 +72,8 @@ static bool open_log(const cm_selection *selection, cm_job *job, const cm_projec
             (i < projection->named_count ? projection->named[i] : tested.named[i - projection->named_count])
                 .name,
             err);
-    const bool is_open = cm_log_open(job, &job->options->inputs, &wanted, log, err);
+    const bool is_open = cm_log_open(job, &job->options->inputs, &wanted,
+                                     cm_predicates_partition_filter(&selection->predicates), log, err);
     cm_projection_free(&tested);
     cm_words_free(&wanted);
     return is_open;

@@ -1,9 +1,12 @@
 """Folders as Spark and DuckDB write them, and folders with subfolders."""
 
+import json
+
 import pytest
 
 import logs
 from results import assert_matches_reference, rows
+from workbooks import packed
 
 EVENTS = logs.random_events(7, cases=90)
 FOLDERS = {"a/b=c": "a%2Fb%3Dc", "Süd": "S%C3%BCd", "": "__HIVE_DEFAULT_PARTITION__"}
@@ -59,3 +62,41 @@ def test_a_table_with_deleted_rows_is_refused(casemill, lake, file, kind):
     write(lake / file)
     casemill.refuses(lake, saying=[kind, "deleted"])
     casemill.refuses(lake / "year=2024", saying=[kind])
+
+
+def test_where_leaves_out_the_files_that_it_rules_out(casemill, lake):
+    (lake / "year=2023").mkdir()
+    (lake / "year=2023/part-0.csv.gz").write_bytes(b"\x1f\x8b cut off")
+    done = casemill.run("mine", lake, "--where", "year>2023", "--where", "Region!=Süd", "-o", "out", ranks=3)
+    kept = events_in("") + events_in("a/b=c")
+    assert_matches_reference(casemill.folder / "out", kept)
+    assert "2 of 4 files" in done.stderr
+    assert json.loads((casemill.folder / "out/summary.json").read_text())["rows"]["read"] == len(kept)
+    casemill.refuses(lake, "--where", "region=Süd", saying=["year=2023/part-0.csv.gz"])
+    casemill.refuses(lake, "--where", "year=2025", saying=["--where leaves no events", "4 files"])
+
+
+def test_where_reads_files_that_have_the_column_themselves(casemill):
+    write(casemill.folder / "lake/region=North/1.csv", "case,activity,time,region\n1,a,2024-01-20,South\n")
+    write(casemill.folder / "lake/region=South/1.csv", "case,activity,time\n2,a,2024-01-20\n")
+    found = rows(casemill.write("convert", "lake", "--where", "region=South", name="all.csv"))
+    assert [row["case"] for row in found] == ["1", "2"]
+
+
+def test_where_reads_starts_that_pair_across_partitions(casemill):
+    write(casemill.folder / "lake/day=20/1.csv", "case,activity,time,lifecycle\n1,a,2024-01-20,start\n")
+    write(casemill.folder / "lake/day=21/1.csv", "case,activity,time\n1,a,2024-01-21\n")
+    (event,) = rows(casemill.write("convert", "lake", "--where", "day=21", name="all.csv"))
+    assert (event["start"], event["end"]) == ("2024-01-20T00:00:00Z", "2024-01-21T00:00:00Z")
+
+
+def test_a_folder_or_an_archive_serves_as_the_table_of_a_join(casemill):
+    write(casemill.folder / "cases/region=North/1.jsonl", '{"id": 1, "tags": []}\n')
+    write(casemill.folder / "cases/region=South/0.jsonl")
+    write(casemill.folder / "cases/region=South/1.jsonl", '{"id": 2, "tags": []}\n')
+    log = casemill.file("case,activity,time\n1,a,2024-01-20\n2,a,2024-01-21\n")
+    archive = casemill.file(packed({"cases.csv": "id,region\n1,North\n2,South\n", "prices.csv": "item,price\n"}))
+    for table in ("cases", archive):
+        found = rows(casemill.write("convert", log, "--join", table, "--on", "case=id", name="all.csv", ranks=2))
+        assert [row["region"] for row in found] == ["North", "South"]
+    casemill.refuses(log, "--join", "-", "--on", "case=id", saying=["pipe", "--join"])

@@ -78,3 +78,9 @@ def test_what_cannot_work_says_why(casemill):
     assert "named pipe" in shell(casemill, '"$@" mine <(echo) -o out', ranks=2, status=1)
     casemill.refuses("-", "--checkpoint", "saved", saying=["--checkpoint", "pipe"], status=2)
     casemill.refuses("-", saying=["standard input", "empty"])
+
+
+def test_diff_reads_each_of_two_pipes_once(casemill):
+    (casemill.folder / "log").write_bytes(TEXT)
+    shell(casemill, 'cat log | "$@" diff <(cat log) - -o out')
+    assert (casemill.folder / "out/report.html").exists()

@@ -87,18 +87,6 @@ static bool read_pipe(void *context, char *bytes, size_t size, size_t *got, cm_e
     return reader->begun || look_at_start(reader, (cm_text){bytes, *got}, err);
 }
 
-static void warn_of_open_line(const pipe_reader *reader, cm_words *notices, cm_error *err)
-{
-    char *warning =
-        cm_format(err,
-                  "warning: %s ends in the middle of a line; if its writer failed, the log is cut off "
-                  "(set -o pipefail makes the shell say so)",
-                  reader->name);
-    if (warning)
-        cm_words_add(notices, warning, err);
-    free(warning);
-}
-
 bool cm_pipe_copy(cm_copies *copies, const cm_team *team, const char *scratch, cm_input_entry *entry,
                   cm_words *notices, cm_error *err)
 {
@@ -110,7 +98,10 @@ bool cm_pipe_copy(cm_copies *copies, const cm_team *team, const char *scratch, c
     if (cm_team_agree(team, err))
         cm_copies_add(copies, team, scratch, (cm_byte_source){read_pipe, &reader}, true, entry, err);
     if (cm_ok(err) && reader.is_text && reader.last != '\n' && reader.last != '\r')
-        warn_of_open_line(&reader, notices, err);
+        cm_words_print(notices, err,
+                       "warning: %s ends in the middle of a line; if its writer failed, the log is cut off "
+                       "(set -o pipefail makes the shell say so)",
+                       reader.name);
     if (reader.descriptor >= 0)
         close(reader.descriptor);
     free(path);

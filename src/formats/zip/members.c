@@ -90,13 +90,11 @@ bool cm_member_examine(cm_input_entry *member, const cm_options *options, cm_err
 static void tell_passed_over(const cm_input_entry *member, const cm_options *options, cm_words *notices,
                              cm_error *err)
 {
-    char *notice = member->refusal
-                       ? cm_format(err, "passed over: %s", member->refusal)
-                       : cm_format(err, "passed over: %s, which is %s", member->path,
-                                   options->table_keys.count ? "not the table with that key" : "no log");
-    if (notice)
-        cm_words_add(notices, notice, err);
-    free(notice);
+    if (member->refusal)
+        cm_words_print(notices, err, "passed over: %s", member->refusal);
+    else
+        cm_words_print(notices, err, "passed over: %s, which is %s", member->path,
+                       options->table_keys.count ? "not the table with that key" : "no log");
 }
 
 /* Where no member fits, those that come nearest are kept: the error about their columns says most. */
@@ -132,12 +130,9 @@ static void choose_in_archive(cm_input_entry *members, size_t count, const cm_op
             cm_entries_add(chosen, member, err);
         else if (passed++ < MOST_NOTICES)
             tell_passed_over(member, options, notices, err);
-    char *more = passed > MOST_NOTICES ? cm_format(err, "passed over: %s more members that are no log",
-                                                   cm_show_count(passed - MOST_NOTICES).text)
-                                       : NULL;
-    if (more)
-        cm_words_add(notices, more, err);
-    free(more);
+    if (passed > MOST_NOTICES)
+        cm_words_print(notices, err, "passed over: %s more members that are no log",
+                       cm_show_count(passed - MOST_NOTICES).text);
 }
 
 bool cm_members_choose(cm_entries *entries, const cm_options *options, cm_words *notices, cm_error *err)

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "formats/table.h"
+
 #include "exchange/collect.h"
 
 typedef struct {
@@ -71,7 +73,7 @@ bool cm_remarks_finish(cm_remarks *remarks, cm_spool *list, cm_error *err)
     return cm_collect(remarks->sort.space.team, list, err);
 }
 
-bool cm_remarks_first(const cm_spool *list, char *const *paths, cm_error *text, cm_error *err)
+bool cm_remarks_first(const cm_spool *list, const cm_files *files, cm_error *text, cm_error *err)
 {
     cm_spool_reader reader = {.spool = list};
     cm_rejection head;
@@ -79,8 +81,8 @@ bool cm_remarks_first(const cm_spool *list, char *const *paths, cm_error *text, 
                              ? cm_spool_take(&reader, head.reason_length, err)
                              : NULL;
     if (reason)
-        cm_error_set(text, CM_FAILED, "%s, line %" PRIu64 ": %.*s", paths[head.file], head.line,
-                     (int)head.reason_length, reason);
+        cm_error_set(text, CM_FAILED, "%s, %s %" PRIu64 ": %.*s", files->paths.items[head.file],
+                     cm_line_word(&files->facts[head.file]), head.line, (int)head.reason_length, reason);
     cm_spool_reader_free(&reader);
     return reason != NULL;
 }

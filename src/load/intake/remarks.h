@@ -3,6 +3,7 @@
 #pragma once
 
 #include "exchange/sort.h"
+#include "formats/files.h"
 #include "log/census.h"
 
 typedef struct {
@@ -24,4 +25,4 @@ bool cm_remarks_commit(cm_remarks *remarks, uint64_t first_line, cm_error *err);
 bool cm_remarks_finish(cm_remarks *remarks, cm_spool *list, cm_error *err);
 
 /* "FILE, line N: REASON" for the first of such a list, in the message of `text`. False if it is empty. */
-bool cm_remarks_first(const cm_spool *list, char *const *paths, cm_error *text, cm_error *err);
+bool cm_remarks_first(const cm_spool *list, const cm_files *files, cm_error *text, cm_error *err);
