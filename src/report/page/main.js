@@ -87,7 +87,8 @@ function scrollOnArrival(root, { scroll }) {
   else scrollTo(0, scroll ?? 0);
 }
 
-function showView() {
+/** @param {boolean} justArrived by a link or through the history */
+function showView(justArrived = false) {
   const shown = tabs.find((tab) => tab.view.id === state.view()) ?? tabs.findLast(({ view }) => view.opens && !(isLive && view.sections)) ?? tabs[0];
   const hadFocus = main.contains(document.activeElement);
   const supply = source.supply(shown.view);
@@ -98,7 +99,8 @@ function showView() {
   main.ariaBusy = supply.pending ? "true" : null;
   renew(shown, supply);
   for (const part of [required("header"), shown.root]) updateFollowers(part);
-  shown.update?.();
+  // The click that starts a question does not redraw what the answer is about to replace.
+  if (!(supply.pending && justArrived && shown.view.id === document.body.dataset.view)) shown.update?.();
   if (hadFocus && !shown.root.contains(document.activeElement)) shown.root.focus({ preventScroll: true });
   if (arrival && !supply.pending) scrollOnArrival(shown.root, arrival);
   if (!supply.pending) arrival = undefined;
@@ -113,7 +115,7 @@ function start(views) {
   fill(main, ...tabs.map((tab) => tab.root));
   watch((next) => {
     arrival = next ?? arrival;
-    showView();
+    showView(next !== undefined);
   });
 }
 

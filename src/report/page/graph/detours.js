@@ -7,15 +7,22 @@ import { END, START, activities, derived, linkId, paths, report } from "page/rep
 /** @typedef {Link & {cases: number, exact: boolean, detour: true}} Detour */
 
 const MOST_ROUNDS = 100;
-/** A flow below this share of what set out is not followed further. */
-const TRICKLE = 1e-5;
+/** The flow is followed until less than this share of it is still on its way. */
+const TRICKLE = 1e-4;
 
-const leaving = derived(() => groupBy(paths, (link) => link.source));
+/** The paths that leave each node, by its place among `ids`, in typed arrays: an estimate goes over them many times. */
+const network = derived(() => {
+  const ids = [START, END, ...activities.keys()];
+  const places = new Map(ids.map((id, place) => [id, place]));
+  const leaving = groupBy(paths, (link) => link.source);
+  const exits = ids.map((id) => {
+    const [links, passes] = [leaving.get(id) ?? [], activities.get(id)?.events ?? report.cases];
+    return { passes, targets: new Int32Array(links.map((link) => places.get(link.target) ?? 0)), shares: new Float64Array(links.map((link) => link.count / passes)) };
+  });
+  return { ids, places, exits };
+});
 
 const holdsEveryCase = () => sumOf(report.variants.rows, (variant) => variant.cases * variant.activities.length) === report.events;
-
-/** @param {Map<number, number>} sums @param {number} key @param {number} amount */
-const add = (sums, key, amount) => sums.set(key, (sums.get(key) ?? 0) + amount);
 
 /** @param {Link[]} ways @param {Set<number>} shown @returns {Detour[]} */
 function countInVariants(ways, shown) {
@@ -35,20 +42,26 @@ function countInVariants(ways, shown) {
  * @param {number} source @param {Set<number>} shown
  */
 function arrivals(source, shown) {
-  const hidden = (leaving().get(source) ?? []).filter((link) => !shown.has(link.target));
-  const least = TRICKLE * sumOf(hidden, (link) => link.count);
-  /** @type {Map<number, number>} */
-  const arrived = new Map();
-  let flows = new Map(hidden.map((link) => [link.target, link.count]));
-  for (let round = 0; flows.size && round < MOST_ROUNDS; round++) {
-    const next = new Map();
-    for (const [id, flow] of flows) {
-      const share = flow / (activities.get(id)?.events ?? Infinity);
-      for (const link of flow > least ? (leaving().get(id) ?? []) : []) add(shown.has(link.target) ? arrived : next, link.target, share * link.count);
-    }
-    flows = next;
+  const { ids, places, exits } = network();
+  const hidden = [...ids.keys()].filter((place) => !shown.has(ids[place]));
+  const flows = new Float64Array(ids.length);
+  /** @param {number} place @param {number} flow */
+  function passOn(place, flow) {
+    const { targets, shares } = exits[place];
+    for (let i = 0; i < targets.length; i++) flows[targets[i]] += flow * shares[i];
   }
-  return arrived;
+  const origin = places.get(source) ?? 0;
+  passOn(origin, exits[origin].passes);
+  for (const id of shown) flows[places.get(id) ?? 0] = 0; // these came by a direct path
+  const onItsWay = () => sumOf(hidden, (place) => flows[place]);
+  for (let round = 0, least = TRICKLE * onItsWay(); round < MOST_ROUNDS && onItsWay() > least; round++) {
+    for (const place of hidden) {
+      const flow = flows[place];
+      flows[place] = 0;
+      if (flow) passOn(place, flow);
+    }
+  }
+  return new Map([...shown].map((id) => [id, flows[places.get(id) ?? 0]]));
 }
 
 /** @param {number} id */

@@ -51,7 +51,7 @@ export const STYLE = [
       "text-events": "yes",
     },
   },
-  { selector: ".faded", style: { opacity: 0.16 } },
+  { selector: ".faded", style: { opacity: 0.16, color: INK } },
   { selector: "edge.faded", style: { "text-opacity": 0 } },
   { selector: "node.chosen, node.pointed", style: { "outline-width": 3, "outline-color": ORANGE, "outline-offset": 1 } },
   { selector: "edge.chosen, edge.pointed", style: { "underlay-color": ORANGE, "underlay-opacity": 0.55, "underlay-padding": 6 } },

@@ -72,5 +72,7 @@ export function phraseOf(filter) {
   const kind = kindOf(filter);
   const phrases = parse(filter).filter(({ name }) => name !== "invert" && name !== "late").map(({ name, values }) =>
     kind?.entries.find(({ option }) => option === name)?.says?.(...values) ?? quoted([`--${name}`, ...values]));
-  return phrases.join(kind?.any ? " or " : ", ");
+  // "lasting at least 2 d, lasting under 3 d" says its first word once.
+  const lead = `${phrases[0]?.split(" ")[0]} `;
+  return phrases.map((phrase, i) => (i && phrase.startsWith(lead) ? phrase.slice(lead.length) : phrase)).join(kind?.any ? " or " : ", ");
 }

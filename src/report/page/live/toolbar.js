@@ -20,8 +20,8 @@ const PROGRESS_MILLISECONDS = 500;
 function toll(removals) {
   const cases = sumOf(removals, (removal) => removal.cases ?? 0);
   const cutsEvents = removals.some((removal) => removal.group === null);
-  const parts = [cutsEvents && counted(sumOf(removals, (removal) => removal.events), "event"), (cases > 0 || !cutsEvents) && counted(cases, "case")];
-  return parts.filter(Boolean).map((part) => `−${part}`).join(", ");
+  const events = cutsEvents ? sumOf(removals, (removal) => removal.events) : 0;
+  return [events > 0 && `−${counted(events, "event")}`, cases > 0 && `−${counted(cases, "case")}`].filter(Boolean).join(", ") || "removes nothing";
 }
 
 /** @param {Filter} filter @param {number} place @param {Removal[]} removals */
