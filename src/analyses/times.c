@@ -7,6 +7,11 @@
 /* A Monday before any time that can be read. */
 #define DAY_ZERO (INT64_C(-719169) * CM_DAY)
 
+/* The timeline's bins have these widths, and after them a day times a power of two. Each divides the next. */
+static const uint64_t fine_widths[] = {CM_SECOND,       10 * CM_SECOND,  60 * CM_SECOND,
+                                       300 * CM_SECOND, 900 * CM_SECOND, 3600 * CM_SECOND};
+#define FINE_SCALES CM_COUNT_OF(fine_widths)
+
 typedef enum { EVENTS_BEGUN, CASES_BEGUN, CASES_ENDED, SERIES } timeline_series;
 
 typedef struct {
@@ -16,9 +21,9 @@ typedef struct {
     cm_sum total;
     cm_sketch durations;
 
-    /* The span of time is not known beforehand. So the bins form a ring, and double their width when it is
+    /* The span of time is not known beforehand. So the bins form a ring, and take the next width when it is
      * full. */
-    unsigned doublings;
+    unsigned scale;
     uint64_t bins[SERIES][CM_TIMELINE_BINS];
 } time_tally;
 
@@ -31,30 +36,37 @@ static bool open_tally(void *state, const cm_analysis_plan *plan, cm_error *err)
     return cm_ok(err);
 }
 
-static uint64_t bin_of(cm_time time, unsigned doublings)
+static uint64_t width_of(unsigned scale)
 {
-    return (uint64_t)(time - DAY_ZERO) / CM_DAY >> doublings;
+    return scale < FINE_SCALES ? fine_widths[scale] : (uint64_t)CM_DAY << (scale - FINE_SCALES);
 }
 
-static void double_width(time_tally *tally)
+/* Large logs span many days, and dividing by that constant is only a multiplication. */
+static inline uint64_t bin_of(cm_time time, unsigned scale)
 {
-    uint64_t first = tally->first <= tally->latest ? bin_of(tally->first, tally->doublings) : 0;
+    const uint64_t since = (uint64_t)(time - DAY_ZERO);
+    return scale < FINE_SCALES ? since / fine_widths[scale] : since / CM_DAY >> (scale - FINE_SCALES);
+}
+
+static void widen(time_tally *tally)
+{
+    const uint64_t first = tally->first <= tally->latest ? bin_of(tally->first, tally->scale) : 0;
+    const uint64_t merged = width_of(tally->scale + 1) / width_of(tally->scale);
     for (timeline_series series = 0; series < SERIES; series++) {
         uint64_t wider[CM_TIMELINE_BINS] = {0};
         for (uint64_t bin = first; bin < first + CM_TIMELINE_BINS; bin++)
-            wider[bin / 2 % CM_TIMELINE_BINS] += tally->bins[series][bin % CM_TIMELINE_BINS];
+            wider[bin / merged % CM_TIMELINE_BINS] += tally->bins[series][bin % CM_TIMELINE_BINS];
         memcpy(tally->bins[series], wider, sizeof wider);
     }
-    tally->doublings++;
+    tally->scale++;
 }
 
 static void cover(time_tally *tally, cm_time first, cm_time latest)
 {
     first = CM_MIN(first, tally->first);
     latest = CM_MAX(latest, tally->latest);
-    while (first <= latest &&
-           bin_of(latest, tally->doublings) - bin_of(first, tally->doublings) >= CM_TIMELINE_BINS)
-        double_width(tally);
+    while (first <= latest && bin_of(latest, tally->scale) - bin_of(first, tally->scale) >= CM_TIMELINE_BINS)
+        widen(tally);
     tally->first = first;
     tally->latest = latest;
 }
@@ -80,13 +92,13 @@ static bool add(void *state, const cm_measures *measures, cm_error *err)
     time_tally *restrict tally = state;
     const cm_block *block = measures->block;
     cover_events(tally, block);
-    const unsigned doublings = tally->doublings;
+    const unsigned scale = tally->scale;
     for (const cm_time *start = block->starts, *end = start + block->count; start < end; start++)
-        tally->bins[EVENTS_BEGUN][bin_of(*start, doublings) % CM_TIMELINE_BINS]++;
+        tally->bins[EVENTS_BEGUN][bin_of(*start, scale) % CM_TIMELINE_BINS]++;
     for (const cm_case_span *span = measures->spans, *end = span + cm_block_closed(block); span < end;
          span++) {
-        tally->bins[CASES_BEGUN][bin_of(span->start, doublings) % CM_TIMELINE_BINS]++;
-        tally->bins[CASES_ENDED][bin_of(span->end, doublings) % CM_TIMELINE_BINS]++;
+        tally->bins[CASES_BEGUN][bin_of(span->start, scale) % CM_TIMELINE_BINS]++;
+        tally->bins[CASES_ENDED][bin_of(span->end, scale) % CM_TIMELINE_BINS]++;
         tally->shortest = CM_MIN(tally->shortest, span->duration);
         tally->longest = CM_MAX(tally->longest, span->duration);
         tally->total += (uint64_t)span->duration;
@@ -111,10 +123,10 @@ static void reduce(time_tally *tally, const cm_team *team)
 
 static void unroll_timeline(const time_tally *tally, cm_timeline *timeline)
 {
-    uint64_t first = bin_of(tally->first, tally->doublings);
-    timeline->width = CM_DAY << tally->doublings;
+    uint64_t first = bin_of(tally->first, tally->scale);
+    timeline->width = (int64_t)width_of(tally->scale);
     timeline->origin = DAY_ZERO + (int64_t)first * timeline->width;
-    timeline->count = bin_of(tally->latest, tally->doublings) - first + 1;
+    timeline->count = bin_of(tally->latest, tally->scale) - first + 1;
     for (size_t i = 0; i < timeline->count; i++) {
         size_t bin = (first + i) % CM_TIMELINE_BINS;
         timeline->events[i] = tally->bins[EVENTS_BEGUN][bin];

@@ -68,7 +68,7 @@ typedef struct {
 
 #define CM_TIMELINE_BINS 512
 
-/* Bin i is [origin + i * width, origin + (i + 1) * width). The width is a day times a power of two. */
+/* Bin i is [origin + i * width, origin + (i + 1) * width). The width is round, from a second up. */
 typedef struct {
     cm_time origin;
     int64_t width;

@@ -3,15 +3,16 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { ORDERS, mine, readCsv, reportUrl, require } from "./harness.mjs";
+import { ORDERS, PATIENCE, mine, readCsv, reportUrl, require } from "./harness.mjs";
 import { settled } from "./reading.mjs";
 
 const SHOWN = ".view:not([hidden])";
 
 test("Firefox draws every view, keeps the state in the address, and prints the map", async (t) => {
-  const browser = await require("puppeteer-core").launch({ browser: "firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr", timeout: 120_000 });
+  const browser = await require("puppeteer-core").launch({ browser: "firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr", timeout: PATIENCE });
   t.after(() => browser.close());
   const [page] = await browser.pages();
+  page.setDefaultTimeout(PATIENCE);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));

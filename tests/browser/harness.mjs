@@ -18,6 +18,8 @@ export const REAL_LOGS = join(ROOT, "../shared/logs");
 export const require = createRequire(join(ROOT, "src/report/page/"));
 
 const PROGRAM = process.env.CASEMILL ?? join(ROOT, "build/casemill");
+/** In milliseconds, for a machine that is busy with other tests. */
+export const PATIENCE = 120_000;
 const scratch = mkdtempSync(join(tmpdir(), "casemill-browser-"));
 /** Started by the first page. Without these arguments it would emulate a graphics card, at much cost. */
 let browser;
@@ -70,6 +72,7 @@ export const readCsv = (out, name) => require("csv-parse/sync").parse(readFileSy
 /** An empty Playwright page. The test `t` fails if it logs a fault, opens a dialog, or asks for anything but `url`. */
 export async function watchedPage(t, { url, viewport = { width: 1440, height: 900 }, hasTouch = false } = {}) {
   const page = await (browser ??= await launch()).newPage({ viewport, hasTouch, offline: true, locale: "de-DE", timezoneId: "Asia/Tokyo" });
+  page.setDefaultTimeout(PATIENCE);
   const faults = [];
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));

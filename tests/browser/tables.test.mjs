@@ -1,7 +1,7 @@
 // The views that are made of tables and charts.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ORDERS, csvFile, mine, openReport, readCsv, readJson } from "./harness.mjs";
+import { ORDERS, csvFile, mine, openReport, readCsv, readJson, timedLog, times } from "./harness.mjs";
 import { chartOf, factsOf, graphOf, isDuration, numberIn, press, settled, shownView, tableOf } from "./reading.mjs";
 
 const out = mine(ORDERS);
@@ -32,13 +32,13 @@ test("a log small enough to count by hand: days, open cases, durations and quali
     ["Case ID", "Activity", "Start Timestamp", "Complete Timestamp", "Resource"],
     ["1", "a", "2024-01-20 23:00", "2024-01-20 23:30", "Clerk"],
     ["1", "b", "2024-01-20 23:00", "2024-01-20 23:40", ""],
-    ["1", "c", "2024-01-23 11:30", "2024-01-23 11:30", "Clerk"],
+    ["1", "c", "2024-02-08 11:30", "2024-02-08 11:30", "Clerk"],
     ["2", "a", "2024-01-21 10:00", "2024-01-21 09:00", "Clerk"],
   ]);
   const page = await openReport(t, mine(log), { view: "overview" });
-  const labels = ["20 Jan 2024", "21 Jan 2024", "22 Jan 2024", "23 Jan 2024"];
-  assert.deepEqual(await chartOf(page, "Events over time"), { labels, Events: [2, 1, 0, 1] });
-  assert.deepEqual(await chartOf(page, "Open cases over time"), { labels, "Open cases": [1, 2, 1, 1] });
+  const { labels, Events } = await chartOf(page, "Events over time");
+  assert.deepEqual([labels[0], labels.at(-1), Events], ["20 Jan 2024", "8 Feb 2024", [2, 1, ...times(17, 0), 1]]);
+  assert.deepEqual(await chartOf(page, "Open cases over time"), { labels, "Open cases": [1, 2, ...times(18, 1)] });
   const { Cases } = await chartOf(page, "Cases by duration");
   assert.deepEqual([Cases[0], Cases.at(-1), sum(Cases)], [1, 1, 2]);
   assert.deepEqual(await shownView(page).locator(".findings strong").allTextContents(), [
@@ -47,6 +47,12 @@ test("a log small enough to count by hand: days, open cases, durations and quali
     "1 event (25%) had an end before the start.",
     "1 event (25%) had no resource.",
   ]);
+});
+
+test("a log of three hours has bars of five minutes", async (t) => {
+  const page = await openReport(t, mine(timedLog("log.csv", Array.from({ length: 170 }, (_, i) => [["a", i], ["b", i + 10]]))), { view: "overview" });
+  const { labels, Events } = await chartOf(page, "Events over time");
+  assert.deepEqual([labels[0], labels[1], Events], ["20 Jan 2024 10:00", "20 Jan 2024 10:05", [5, 5, ...times(32, 10), 5, 5]]);
 });
 
 test("settings are those of the run", async (t) => {

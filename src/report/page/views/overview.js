@@ -13,6 +13,8 @@ import { table } from "page/table.js";
 
 const HISTOGRAM_BARS = 40;
 const TIMELINE_BARS = 200;
+/** Nights make periods shorter than a day jagged, so they serve only where few are needed. */
+const BARS_WITHIN_DAYS = 60;
 /** Whole weeks come after days, because weekends would make any other period jagged. */
 const PERIODS = [1, 2, 5, 10, 30, ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360].map((minutes) => minutes * 60), DAY, 7 * DAY];
 const ROUND_SECONDS = [
@@ -54,7 +56,7 @@ function durationCard() {
 /** The timeline's bins, merged into periods of a round length. Those of up to a day begin at round times. */
 function periodsOfLog() {
   const { timeline: { rows: bins }, timelineWidth: width, timelineOrigin: origin } = report;
-  const seconds = PERIODS.find((period) => period % width === 0 && period * TIMELINE_BARS >= bins.length * width) ??
+  const seconds = PERIODS.find((period) => period % width === 0 && period * (period < DAY ? BARS_WITHIN_DAYS : TIMELINE_BARS) >= bins.length * width) ??
     width * Math.ceil(bins.length / TIMELINE_BARS / 7) * (bins.length > TIMELINE_BARS ? 7 : 1);
   const merged = Math.round(seconds / width);
   const lacking = seconds <= DAY ? ((Math.round(origin / 1000 / width) % merged) + merged) % merged : 0;
