@@ -39,14 +39,6 @@ if(NOT CASEMILL_SIMGRID)
   find_package(MPI REQUIRED COMPONENTS C)
   set(HDF5_PREFER_PARALLEL ON)
   find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
-  # HDF5_IS_PARALLEL is wrong for the headers of newer versions.
-  unset(hdf5_is_parallel CACHE)
-  set(CMAKE_REQUIRED_INCLUDES ${HDF5_INCLUDE_DIRS})
-  check_c_source_compiles("#include <H5pubconf.h>\nint main(void) { return !H5_HAVE_PARALLEL; }" hdf5_is_parallel)
-  if(NOT hdf5_is_parallel)
-    message(FATAL_ERROR "casemill needs parallel HDF5 (libhdf5-openmpi-dev), and the one in ${HDF5_INCLUDE_DIRS} is "
-                        "serial. Name another with -DHDF5_ROOT, in a new build folder.")
-  endif()
 endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET expat>=2.2 jansson>=2.13 libbrotlidec liblz4 libxxhash>=0.8
@@ -78,9 +70,10 @@ target_compile_definitions(casemill_engine PUBLIC _GNU_SOURCE CM_VERSION="${PROJ
 target_link_libraries(casemill_engine PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} ${UNISTRING_LIBRARY} m)
 target_include_directories(casemill_engine SYSTEM PUBLIC ${CSV_INCLUDE_DIR} ${UNISTRING_INCLUDE_DIR})
 target_link_libraries(casemill_engine PUBLIC Iconv::Iconv Threads::Threads)
-pkg_check_modules(ISAL IMPORTED_TARGET libisal) # optional: it inflates several times as fast as zlib
+pkg_check_modules(ISAL IMPORTED_TARGET libisal) # optional: it inflates and deflates several times as fast as zlib
 if(ISAL_FOUND)
-  set_source_files_properties(src/files/stream/inflater.c PROPERTIES COMPILE_DEFINITIONS CM_HAVE_ISAL)
+  set_source_files_properties(src/files/stream/inflater.c src/formats/event_store/chunk.c
+                              PROPERTIES COMPILE_DEFINITIONS CM_HAVE_ISAL)
   target_link_libraries(casemill_engine PUBLIC PkgConfig::ISAL)
 endif()
 include(src/report/page.cmake)

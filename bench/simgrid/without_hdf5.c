@@ -16,7 +16,7 @@ bool cm_write_results_h5(cm_output *output, const cm_totals *totals, cm_error *e
 {
     return cm_ok(err);
 }
-bool cm_array_file_open(cm_array_file *file, cm_error *err)
+bool cm_array_file_open(cm_array_file *file, const char *location, cm_error *err)
 {
     return refuse(err);
 }

@@ -37,8 +37,11 @@ static void put_row(cm_text_file *out, const cm_export_row *row)
     put_time(out, row->event.start);
     put_time(out, row->event.end);
     put_field(out, row->resource);
-    for (size_t column = 0; column < out->export->columns.count; column++)
-        put_field(out, row->cells[column]);
+    for (size_t column = 0, filled = 0; column < out->export->columns.count; column++)
+        if (filled < row->cell_count && row->cells[filled].column == column)
+            put_field(out, row->cells[filled++].text);
+        else
+            cm_text_file_put(out, ",");
     cm_buffer_append(&out->text, place, cm_format_count(row->place, place), out->err);
     cm_text_file_put(out, "\n");
 }

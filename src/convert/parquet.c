@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/varint.h"
-#include "convert/export.h"
+#include "convert/rows.h"
 #include "exchange/blocks.h"
 #include "formats/parquet/writer.h"
 #include "log/exported.h"
@@ -46,7 +46,7 @@ static void add_cell(cm_buffer *records, size_t column, cm_text cell, cm_error *
         cm_counted_append(records, cell, err);
 }
 
-static void add_record(const cm_export *export, const cm_export_row *row, cm_buffer *records, cm_error *err)
+static void add_record(const cm_export_row *row, cm_buffer *records, cm_error *err)
 {
     const size_t begin = records->length;
     const record_head head = {0, row->event.start, row->event.end, row->place};
@@ -55,18 +55,18 @@ static void add_record(const cm_export *export, const cm_export_row *row, cm_buf
     add_cell(records, CM_EXPORT_CASE, row->id, err);
     add_cell(records, CM_EXPORT_ACTIVITY, row->activity, err);
     add_cell(records, CM_EXPORT_RESOURCE, row->resource, err);
-    for (size_t column = 0; column < export->columns.count; column++)
-        add_cell(records, CM_EXPORT_FURTHER + column, row->cells[column], err);
+    for (size_t i = 0; i < row->cell_count; i++)
+        add_cell(records, CM_EXPORT_FURTHER + row->cells[i].column, row->cells[i].text, err);
     cm_store64(records->bytes + begin, records->length - begin - sizeof head.length);
 }
 
 static void collect_records(cm_export *export, cm_buckets *waiting, cm_error *err)
 {
     cm_buffer records = {0};
+    cm_export_row row = {0};
     for (bool more = true; more;) {
-        cm_export_row row;
-        while (records.length < PIECE && (more = cm_export_next(export, &row, err)))
-            add_record(export, &row, &records, err);
+        while (records.length < PIECE && (more = cm_export_next_row(export, &row, err)))
+            add_record(&row, &records, err);
         if (cm_ok(err))
             cm_buckets_append(waiting, 0, cm_buffer_text(&records), err);
         records.length = 0;

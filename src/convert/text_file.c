@@ -19,7 +19,7 @@ static void spell_rows(cm_export *export, cm_text_format format, cm_text_file *o
     const cm_team *team = export->plan.space.team;
     if (team->rank == 0)
         format.head(out);
-    for (cm_export_row row; cm_export_next(export, &row, out->err);) {
+    for (cm_export_row row = {0}; cm_export_next_row(export, &row, out->err);) {
         format.row(out, &row);
         if (out->text.length >= PIECE / 8)
             pass_on(out, waiting);

@@ -1,7 +1,7 @@
 /* The file of a format that is text: a head, the rows of all ranks, and a foot. */
 #pragma once
 
-#include "convert/export.h"
+#include "convert/rows.h"
 #include "files/shared_file.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/take.h"
-#include "base/varint.h"
+
 #include "time/parse.h"
 
 #define LONGEST_INTEGER 18 /* digits, which fit 64 bits */
@@ -12,6 +12,7 @@
 bool cm_traits_init(cm_traits *traits, cm_error *err)
 {
     traits->columns = cm_allocate(traits->schema->column_count, sizeof *traits->columns, err);
+    traits->values = cm_allocate(traits->schema->column_count, sizeof *traits->values, err);
     traits->activities = cm_allocate(traits->schema->activities.count, sizeof *traits->activities, err);
     traits->resources = cm_allocate(traits->schema->resources.count, sizeof *traits->resources, err);
     return cm_ok(err);
@@ -19,10 +20,13 @@ bool cm_traits_init(cm_traits *traits, cm_error *err)
 
 void cm_traits_free(cm_traits *traits)
 {
+    for (size_t column = 0; traits->codes && traits->values && column < traits->schema->column_count;
+         column++)
+        cm_values_free(&traits->values[column]);
+    free(traits->values);
     free(traits->columns);
     free(traits->activities);
     free(traits->resources);
-    cm_buffer_free(&traits->first_cells);
 }
 
 static size_t digits_at(cm_text text, size_t begin)
@@ -65,79 +69,68 @@ static void note_type(cm_column_traits *column, cm_text cell)
     column->not_date = column->not_date || !is_date(cell);
 }
 
-static void note_cells(cm_traits *traits, cm_text cells)
+bool cm_traits_add_cells(cm_traits *traits, cm_text cells, bool are_changes, cm_error *err)
 {
+    const cm_schema *schema = traits->schema;
     for (const char *at = cells.bytes; at < cells.bytes + cells.length;) {
         const cm_cell cell = cm_cell_take(&at);
-        traits->columns[cell.column].filled = true;
-        if (traits->types)
-            note_type(&traits->columns[cell.column], cm_schema_cell(traits->schema, cell));
-    }
-}
-
-/* Past the last cell, it gives one of a column after all others. */
-static cm_cell take_cell(cm_text *cells)
-{
-    const char *at = cells->bytes;
-    const cm_cell cell = cells->length ? cm_cell_take(&at) : (cm_cell){.column = CM_NO_ID};
-    *cells = (cm_text){at, cells->length - (size_t)(at - cells->bytes)};
-    return cell;
-}
-
-/* Both lists ascend by column. */
-static void note_changes(cm_traits *traits, cm_text first, cm_text later)
-{
-    for (cm_cell a = take_cell(&first), b = take_cell(&later);
-         a.column != CM_NO_ID || b.column != CM_NO_ID;) {
-        const uint32_t column = CM_MIN(a.column, b.column);
-        traits->columns[column].varies |=
-            a.column != b.column ||
-            !cm_text_equal(cm_schema_cell(traits->schema, a), cm_schema_cell(traits->schema, b));
-        a = a.column == column ? take_cell(&first) : a;
-        b = b.column == column ? take_cell(&later) : b;
-    }
-}
-
-static int64_t precision_of(cm_time time)
-{
-    return (time % CM_SECOND != 0) + (time % 1000 != 0);
-}
-
-static void note_event(cm_traits *traits, const cm_event *event, bool opens)
-{
-    cm_log_traits *log = &traits->log;
-    int64_t precision = CM_MAX(precision_of(event->start), precision_of(event->end));
-    log->precision = CM_MAX(log->precision, precision);
-    log->takes_time |= event->end != event->start;
-    log->ordered |= !opens && event->start == traits->last.start && event->end < traits->last.end;
-    traits->activities[event->activity] = traits->resources[event->resource] = true;
-    traits->last = *event;
-}
-
-bool cm_traits_add(cm_traits *traits, const cm_block *block, cm_error *err)
-{
-    for (size_t i = 0; i < block->count; i++) {
-        const cm_event event = cm_block_event(block, i);
-        const cm_text cells = cm_block_span(block, block->cells[i]);
-        const bool opens = cm_block_opens_case(block, i);
-        note_event(traits, &event, opens);
-        note_cells(traits, cells);
-        if (!traits->types)
+        cm_column_traits *column = &traits->columns[cell.column];
+        column->varies |= are_changes;
+        if (cell.code == CM_CODE_EMPTY || !cm_is_converted(schema, cell.column))
             continue;
-        if (opens)
-            traits->first_cells.length = 0;
-        if (opens && !cm_buffer_append(&traits->first_cells, cells.bytes, cells.length, err))
+        column->filled = true;
+        if (traits->types)
+            note_type(column, cm_schema_cell(schema, cell));
+        if (traits->codes && !cm_values_see(&traits->values[cell.column], schema, cell, err))
             return false;
-        note_changes(traits, cm_buffer_text(&traits->first_cells), cells);
     }
     return true;
 }
 
-void cm_traits_merge(cm_traits *traits, const cm_team *team)
+static int64_t precision_of(const cm_time *times, size_t count, int64_t least)
+{
+    for (size_t i = 0; least == 0 && i < count; i++)
+        least = times[i] % CM_SECOND != 0;
+    for (size_t i = 0; least == 1 && i < count; i++)
+        least += times[i] % 1000 != 0;
+    return least;
+}
+
+static void note_ends(cm_traits *traits, const cm_block *block)
+{
+    const cm_time *starts = block->starts, *ends = block->ends;
+    bool takes_time = ends[0] != starts[0];
+    bool ordered = !block->opens && starts[0] == traits->last.start && ends[0] < traits->last.end;
+    for (size_t i = 1; i < block->count; i++) {
+        takes_time |= ends[i] != starts[i];
+        ordered |=
+            (block->cases[i] == block->cases[i - 1]) & (starts[i] == starts[i - 1]) & (ends[i] < ends[i - 1]);
+    }
+    traits->log.takes_time |= takes_time;
+    traits->log.ordered |= ordered;
+    traits->log.precision = precision_of(ends, block->count, traits->log.precision);
+    traits->last = cm_block_event(block, block->count - 1);
+}
+
+void cm_traits_add_events(cm_traits *traits, const cm_block *block)
+{
+    traits->log.precision = precision_of(block->starts, block->count, traits->log.precision);
+    if (block->parts & CM_HAS_ENDS)
+        note_ends(traits, block);
+    for (size_t i = 0; i < block->count; i++)
+        traits->activities[block->activities[i]] = traits->resources[block->resources[i]] = true;
+}
+
+bool cm_traits_merge(cm_traits *traits, const cm_team *team, cm_error *err)
 {
     cm_team_most(team, (int64_t *)&traits->log, sizeof traits->log / sizeof(int64_t));
     cm_team_most(team, (int64_t *)traits->columns,
                  traits->schema->column_count * (sizeof *traits->columns / sizeof(int64_t)));
     cm_team_most(team, traits->activities, traits->schema->activities.count);
     cm_team_most(team, traits->resources, traits->schema->resources.count);
+    for (uint32_t column = 0; traits->codes && column < traits->schema->column_count; column++)
+        if (cm_is_converted(traits->schema, column) &&
+            !cm_values_merge(&traits->values[column], traits->schema, column, team, err))
+            return false;
+    return true;
 }

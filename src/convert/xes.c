@@ -80,17 +80,27 @@ static void put_further(const element *in, bool of_trace)
 {
     const cm_export *export = in->out->export;
     const size_t prefix = strlen(TRACE_PREFIX);
-    for (size_t column = 0; column < export->columns.count; column++) {
-        const cm_column_traits *traits = &export->traits.columns[export->carried[column]];
-        cm_text name = cm_dictionary_text(&export->columns, column), cell = in->row->cells[column];
-        size_t cut =
+    for (const cm_export_cell *cell = in->row->cells; cell < in->row->cells + in->row->cell_count; cell++) {
+        const cm_column_traits *traits = &export->traits.columns[export->carried[cell->column]];
+        const cm_text name = cm_dictionary_text(&export->columns, cell->column);
+        const size_t cut =
             !traits->varies && name.length > prefix && cm_text_starts_with(name, TRACE_PREFIX) ? prefix : 0;
-        cm_text key = cm_text_after(name, cut);
-        /* A reader learns the keys from the first events, and must not miss that work rests. */
-        if ((cell.length || export->carried[column] == export->plan.schema->suspensions) &&
-            of_trace == (cut > 0))
-            put_attribute(in, type_of(key, traits, export->plan.timed), key, cell);
+        const cm_text key = cm_text_after(name, cut);
+        if (of_trace == (cut > 0))
+            put_attribute(in, type_of(key, traits, export->plan.timed), key, cell->text);
     }
+}
+
+/* A reader learns the keys from the first events, and must not miss that work rests. That column is the last.
+ */
+static void put_empty_suspensions(const element *in)
+{
+    const cm_export *export = in->out->export;
+    const uint32_t suspensions = export->plan.schema->suspensions,
+                   column = suspensions == CM_NO_ID ? CM_NO_ID : export->places[suspensions];
+    if (column != CM_NO_ID &&
+        !(in->row->cell_count && in->row->cells[in->row->cell_count - 1].column == column))
+        put_attribute(in, "string", cm_dictionary_text(&export->columns, column), cm_text_of(""));
 }
 
 static void open_trace(cm_text_file *out, const cm_export_row *row)
@@ -118,6 +128,7 @@ static void put_row(cm_text_file *out, const cm_export_row *row)
     if (row->resource.length)
         put_attribute(&event, "string", cm_text_of("org:resource"), row->resource);
     put_further(&event, false);
+    put_empty_suspensions(&event);
     cm_text_file_put(out, row->closes ? "\t\t</event>\n\t</trace>\n" : "\t\t</event>\n");
 }
 

@@ -86,9 +86,8 @@ bool cm_log_fill(cm_log *log, const cm_load_plan *plan, cm_error *err)
     log->schema.timed = log->survey.has[CM_ROLE_TIME];
     log->rules = (cm_case_rules){.schema = &log->schema, .dedupe = job->options->dedupe};
     cm_column_map_init(&columns, &log->survey, err);
-    const bool is_read =
-        cm_team_agree(&job->team, err) &&
-        (cm_stored_suffices(log, plan) ? cm_stored_open(log, err) : cm_log_read(log, plan, &columns, err));
+    const bool is_read = cm_team_agree(&job->team, err) && cm_stored_open(log, plan, &columns, err) &&
+                         (log->store || cm_log_read(log, plan, &columns, err));
     cm_column_map_free(&columns);
     if (is_read && check_has_events(log, err) && cm_settle_transitions(log, err) && number_names(log, err))
         list_values(log, err);
@@ -109,11 +108,13 @@ void cm_log_drop_events(cm_log *log)
 {
     cm_buckets_free(log->buckets);
     cm_event_store_close(log->store);
+    free(log->stored_columns);
     if (log->held)
         cm_block_store_free(log->held);
     free(log->held);
     log->buckets = NULL;
     log->store = NULL;
+    log->stored_columns = NULL;
     log->held = NULL;
 }
 

@@ -34,9 +34,10 @@ typedef struct cm_log {
     cm_case_rules rules;
 
     /* This rank's events are in one of these. */
-    cm_buckets *buckets;   /* as records */
-    cm_event_store *store; /* see load/stored.h */
-    cm_block_store *held;  /* see cm_log_hold */
+    cm_buckets *buckets;      /* as records */
+    cm_event_store *store;    /* see load/stored.h */
+    cm_block_store *held;     /* see cm_log_hold */
+    uint32_t *stored_columns; /* with a store: by column of the schema, its own */
 
     cm_spool rejections; /* on rank 0: cm_rejection, in input order */
     cm_row_counts rows;

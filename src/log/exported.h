@@ -27,7 +27,13 @@ static inline const char *cm_export_front_name(size_t column)
 
 /* The attribute that marks an event store, and holds the version of its format. */
 #define CM_STORE_MARK "casemill_event_store"
-#define CM_STORE_VERSION 1
+#define CM_STORE_VERSION 2
 
-/* A list of texts tells the bytes of each block of this many, so that a reader can start anywhere. */
-#define CM_STORE_TEXT_BLOCK 8192
+/* A list of lengths tells the sum of each block of this many, so that a reader can start anywhere. */
+#define CM_STORE_BLOCK 8192
+
+/* The form of a further column in a store is a sum of these. */
+enum { CM_STORE_PER_CASE = 1, CM_STORE_CODED = 2, CM_STORE_FORMS = 4 };
+
+/* Of a coded column. So each has a code in a packed cell too. */
+#define CM_STORE_MOST_VALUES 32000

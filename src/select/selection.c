@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "load/renames.h"
+#include "load/stored.h"
 #include "options/words.h"
 #include "select/case_filter.h"
 #include "select/event_filter.h"
@@ -89,9 +90,12 @@ bool cm_selection_load(cm_selection *selection, cm_job *job, cm_projection *proj
     /* --where comes after duplicates and transitions. Where there are none, a row can go as it is read. */
     const bool may_drop =
         !options->dedupe && (options->lifecycle == CM_LIFECYCLE_ALL || !log->survey.has[CM_ROLE_LIFECYCLE]);
-    const cm_load_plan plan = {.projection = projection,
-                               .predicate = cm_predicates_push_down(
-                                   &selection->predicates, cm_renames_renamer(&log->renames), may_drop)};
+    cm_load_plan plan = {.projection = projection};
+    if (cm_stored_may_suffice(log))
+        cm_predicates_project(&selection->predicates, projection, err);
+    else
+        plan.predicate =
+            cm_predicates_push_down(&selection->predicates, cm_renames_renamer(&log->renames), may_drop);
     return cm_log_fill(log, &plan, err) && meet_log(selection, log, err);
 }
 

@@ -229,3 +229,13 @@ def test_a_name_without_a_format_is_wrong_usage(casemill, name):
 
 def test_a_full_disk_is_one_error_and_leaves_nothing(casemill):
     casemill.runs_out_of_disk(40, "convert", ORDERS, "-o", "disk/log.xes")
+
+
+def test_files_with_a_column_each_keep_it_to_themselves_in_xes(casemill):
+    folder = casemill.path("logs")
+    folder.mkdir()
+    for n in range(300):
+        (folder / f"{n:03}.csv").write_text(f"case,activity,timestamp,c{n}\n{n // 2},a,2024-01-20,v{n}\n")
+    events = ET.parse(convert(casemill, folder, to="xes", ranks=2)).getroot().iter(XES + "event")
+    further = [[(a.get("key"), a.get("value")) for a in event][3:] for event in events]
+    assert further == [[(f"c{n}", f"v{n}")] for n in range(300)]

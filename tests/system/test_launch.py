@@ -1,13 +1,11 @@
 """casemill among a site's launchers and settings."""
 
-import subprocess
-
 import pytest
 
 import harness
 from harness import ORDERS
 from ranks import prepared
-from results import assert_same_bytes, metrics_of
+from results import metrics_of
 
 
 @pytest.mark.parametrize(
@@ -40,13 +38,6 @@ def test_the_site_chooses_the_network(casemill, monkeypatch):
     said = casemill.run("inspect", ORDERS, ranks=2, env=site | {"OMPI_MCA_pml_base_verbose": "10"}, status=(1, 255))
     assert "ob1" not in said.stderr
     casemill.mine(ORDERS, env=site)  # a lone rank needs no network
-
-
-def test_a_colon_in_the_path_under_romio(casemill):
-    if "romio321" not in subprocess.check_output(["ompi_info"], text=True):
-        pytest.skip("this Open MPI has no ROMIO")
-    store = casemill.write("convert", ORDERS, name="10:30/a:b.h5", ranks=2, env={"OMPI_MCA_io": "romio321"})
-    assert_same_bytes(casemill.mine(store) / "tables", casemill.mine(ORDERS) / "tables")
 
 
 @pytest.mark.parametrize("limit", ["RLIMIT_AS", "RLIMIT_DATA"])

@@ -5,8 +5,10 @@
 #include "formats/event_store/chunk.h"
 #include "formats/event_store/packed.h"
 
+#define CM_STORE_BATCH 512
+
 typedef struct {
-    const char *path;
+    const char *path;  /* for messages */
     bool library_only; /* HDF5 decodes every chunk */
     int64_t handle;    /* HDF5's; positive if open */
     /* If not 0, an array keeps only so many bytes of a chunk, and nothing of HDF5's. That is slower, and for
@@ -16,7 +18,7 @@ typedef struct {
 } cm_array_file;
 
 /* Not collective. Set the first two members before. */
-bool cm_array_file_open(cm_array_file *file, cm_error *err);
+bool cm_array_file_open(cm_array_file *file, const char *location, cm_error *err);
 void cm_array_file_close(cm_array_file *file);
 
 /* False if there is no such attribute. */
@@ -48,3 +50,9 @@ void cm_array_close(cm_array *array);
 /* Both check that the array has these items. The second is for an array of bytes, and appends. */
 bool cm_array_numbers(cm_array *array, uint64_t first, size_t count, int64_t *numbers, cm_error *err);
 bool cm_array_bytes(cm_array *array, uint64_t first, uint64_t count, cm_buffer *bytes, cm_error *err);
+
+/* Reads up to CM_STORE_BATCH numbers, which must be below `limit`. */
+bool cm_array_codes(cm_array *array, uint64_t first, size_t count, uint64_t limit, uint32_t *codes,
+                    cm_error *err);
+
+bool cm_array_check_count(const cm_array *array, uint64_t least, uint64_t most, cm_error *err);

@@ -19,10 +19,10 @@ bool cm_array_file_damaged(const cm_array_file *file, const char *part, const ch
                    problem);
 }
 
-bool cm_array_file_open(cm_array_file *file, cm_error *err)
+bool cm_array_file_open(cm_array_file *file, const char *location, cm_error *err)
 {
     hid_t access = cm_store_access_list();
-    QUIETLY(file->handle = H5Fopen(file->path, H5F_ACC_RDONLY, access));
+    QUIETLY(file->handle = H5Fopen(location, H5F_ACC_RDONLY, access));
     H5Pclose(access);
     return file->handle > 0 ||
            cm_array_file_damaged(file, "HDF5", "cannot open it, so it may be cut off or open for writing",
