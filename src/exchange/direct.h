@@ -1,10 +1,22 @@
-/* Messages from one rank to one other, which arrive in the order of their sending. Both ranks wait for each
- * other. */
+/* Messages from one rank to one other, which arrive in the order of their sending. */
 #pragma once
 
 #include "exchange/team.h"
 
-void cm_direct_send(const cm_team *team, size_t receiver, const void *bytes, size_t size);
+/* Messages under way. Zeroed is none. */
+typedef struct {
+    MPI_Request *requests;
+    size_t count, capacity;
+} cm_sends;
 
-/* Returns the size of the message, which must fit. */
+/* Starts to send. The bytes must stay as they are until cm_sends_finish. */
+void cm_sends_add(cm_sends *sends, const cm_team *team, size_t receiver, const void *bytes, size_t size);
+
+/* Lets them move on, for an MPI that does nothing between its calls. */
+void cm_sends_progress(cm_sends *sends);
+
+/* Waits until all have been received, and leaves none. */
+void cm_sends_finish(cm_sends *sends);
+
+/* Waits for a message, which must fit, and returns its size. */
 size_t cm_direct_receive(const cm_team *team, size_t sender, void *room, size_t size);

@@ -101,13 +101,11 @@ static void read_first(cm_rounds *rounds)
     cm_stream *stream = task->file != CM_NO_FILE && enter_file(rounds, task->file, &(cm_error){0})
                             ? rounds->source->stream
                             : NULL;
-    cm_relay_pass(team, &rounds->schedule, stream, rounds->spare);
-
     const double began = cm_team_seconds(team);
+    cm_relay_pass(team, &rounds->schedule, stream, rounds->spare);
     read_slice(rounds, task->begin, task->follows);
     give_up_if_starved(rounds, task->begin);
-    if (stream)
-        cm_relay_decode_ahead(&rounds->schedule, team->rank, stream);
+
     rounds->slice_nanoseconds = (uint64_t)(CM_MAX(cm_team_seconds(team) - began, 0) * 1e9);
 }
 

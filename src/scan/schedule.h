@@ -59,5 +59,5 @@ bool cm_schedule_next(cm_schedule *schedule);
  * slices. */
 static inline uint64_t cm_relay_round(const cm_schedule *schedule)
 {
-    return CM_MIN(schedule->chunk, 8 * CM_MIB);
+    return CM_MIN(schedule->chunk, CM_CLAMP(schedule->ranks, 2, 8) * CM_MIB);
 }

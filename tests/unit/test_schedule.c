@@ -28,10 +28,19 @@ static void play_round(const made_log *log, cm_schedule *schedule, size_t *reade
         if (task.file == CM_NO_FILE)
             continue;
         cm_file_progress *progress = &schedule->progress[task.file];
-        assert_false(progress->done);
+        if (task.helps) {
+            assert_in_range(rank - task.holder, 1, schedule->relays[task.holder].helpers);
+            assert_int_equal(task.file, schedule->tasks[task.holder].file);
+            assert_int_equal(task.begin, schedule->tasks[rank - 1].limit);
+            if (progress->offset != task.begin || task.begin % 7 == 0)
+                continue; /* it gives up, or the one before it has */
+        } else {
+            assert_false(progress->done);
+        }
         assert_int_equal(task.begin, progress->offset);
-        assert_in_range(task.limit - task.begin, (schedule->chunk + 1) / 2, schedule->chunk);
-        if (!log->facts[task.file].sliced) {
+        const bool is_shared = task.helps || schedule->relays[rank].helpers;
+        assert_in_range(task.limit - task.begin, is_shared ? 1 : (schedule->chunk + 1) / 2, schedule->chunk);
+        if (!log->facts[task.file].sliced && !task.helps) {
             assert_false(task.follows);
             assert_true(readers[task.file] == 0 || readers[task.file] == rank + 1);
             readers[task.file] = rank + 1;

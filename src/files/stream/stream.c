@@ -10,6 +10,7 @@
 #include "files/stream/kept.h"
 
 #define LEAST_KEPT 16 /* blocks */
+#define ROUGH_EDGES 6 /* blocks that a stretch takes beyond its size, since they end where they like */
 #define UNKNOWN UINT64_MAX
 
 struct cm_stream {
@@ -242,7 +243,8 @@ static cm_stream *with_blocks(cm_stream *stream)
 
 bool cm_stream_keep(cm_stream *stream, uint64_t size, cm_error *err)
 {
-    return cm_kept_widen(&with_blocks(stream)->kept, size / CM_DECODER_BLOCK + LEAST_KEPT, err);
+    return cm_kept_widen(&with_blocks(stream)->kept,
+                         CM_MAX(size / CM_DECODER_BLOCK + ROUGH_EDGES, LEAST_KEPT), err);
 }
 
 const cm_decoded *cm_stream_lend(cm_stream *stream, uint64_t offset)
