@@ -2,6 +2,7 @@
 
 import fcntl
 import gzip
+import json
 import os
 import random
 import shutil
@@ -14,6 +15,7 @@ import logs
 from harness import ROOT, Casemill
 from ranks import kill_rank, signalled, wait_until
 from results import assert_same_bytes, read_json
+from workbooks import packed, workbook
 
 FIXTURE = ROOT / "tests/fixtures/checkpoint-1"
 FIXTURE_JOB = ("log.csv", "--on-error", "skip", "--order", "step")
@@ -78,6 +80,19 @@ def test_resumes_inside_several_compressed_files(casemill):
     files = [casemill.file(gzip.compress(untimed_log(3000, seed).encode()), "log.csv.gz") for seed in range(3)]
     job = Job(casemill, *files, casemill.file(untimed_log(3000)), "--on-error", "skip")
     assert job.stop("20K", ranks=4).stop("30K").finish(ranks=2) > 0
+
+
+@pytest.mark.parametrize("kind", ["zip", "workbook", "json lines"])
+def test_resumes_inside_other_formats(casemill, kind):
+    text = untimed_log(3000)
+    header, *table = (line.split(",") for line in text.splitlines())
+    content = {
+        "zip": lambda: packed({"day=1/log.csv": text}),
+        "workbook": lambda: workbook({"Log": [header, *table]}),
+        "json lines": lambda: "".join(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in table),
+    }
+    job = Job(casemill, casemill.file(content[kind]()), "--on-error", "skip")
+    assert job.stop("20K", ranks=2).finish("--chunk", "9K", ranks=3) > 0
 
 
 def test_resumes_inside_xes(casemill):
