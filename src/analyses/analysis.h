@@ -22,8 +22,9 @@ typedef struct {
 /* Of the functions, all but `finish` may be NULL. */
 typedef struct cm_analysis {
     const char *tables[2]; /* the names of those that it can give */
-    const struct cm_analysis
-        *needs[2]; /* whose part of the answer it uses; they stand before it in the registry */
+
+    /* Those whose part of the answer it uses. They stand before it in the registry. */
+    const struct cm_analysis *needs[3];
 
     /* Without it, every job asks for it. */
     bool (*is_asked)(const cm_options *options);

@@ -12,7 +12,13 @@ cm_table *cm_answer_add_table(cm_answer *answer, const cm_table_form *form, cm_e
     cm_table *table = &answer->tables[answer->table_count++];
     const cm_spool rows = cm_spool_new(answer->space.scratch, answer->space.memory / TABLES_IN_MEMORY);
     cm_table_init(table, form, &answer->totals, rows, err);
+    table->options = answer->findings.options;
     return table;
+}
+
+bool cm_answer_add_section(cm_answer *answer, const char *name, json_t *section, cm_error *err)
+{
+    return json_object_set_new(answer->sections, name, section) == 0 || cm_fail_memory(err);
 }
 
 cm_table *cm_answer_table(cm_answer *answer, const char *name)

@@ -26,6 +26,9 @@ typedef struct {
  * left in `err` for the next agreement. */
 cm_table *cm_answer_add_table(cm_answer *answer, const cm_table_form *form, cm_error *err);
 
+/* On rank 0: takes over a section, and fails if that is NULL. */
+bool cm_answer_add_section(cm_answer *answer, const char *name, json_t *section, cm_error *err);
+
 /* NULL if there is none. */
 cm_table *cm_answer_table(cm_answer *answer, const char *name);
 

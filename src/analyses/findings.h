@@ -14,6 +14,7 @@ typedef struct {
     cm_lifecycle lifecycle;     /* the mode in effect, never CM_LIFECYCLE_AUTO */
     json_t *settings;           /* an object of all that affects the result, guesses included */
     json_t *models;             /* the figures of those that --miner found, or NULL */
+    const char *calendar;       /* the working time that durations count, for people, or NULL */
     const cm_words *files;      /* the paths of the input files, folders unfolded */
     const cm_spool *rejections; /* cm_rejection, in input order */
     const cm_removal *removals;

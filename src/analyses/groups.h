@@ -1,4 +1,4 @@
-/* The records of the table of groups, for the page: pairs from each value to this, in bytewise order. */
+/* The records of the table of groups, in its order: pairs from each value to its totals. */
 #pragma once
 
 #include "analyses/totals.h"
@@ -6,12 +6,22 @@
 
 typedef struct {
     cm_durations durations;
-    uint64_t cases, events;
+    uint64_t cases, events, outcomes;
+    uint64_t grouping; /* the index of its --by */
 } cm_group_totals;
 
-static inline cm_group_totals cm_group_totals_of(cm_pair group)
-{
+typedef struct {
+    cm_text value; /* valid until the next is read */
     cm_group_totals totals;
-    memcpy(&totals, group.value.bytes, sizeof totals);
-    return totals;
+} cm_group;
+
+/* False at the end, and on failure. */
+static inline bool cm_group_next(cm_spool_reader *reader, cm_group *group, cm_error *err)
+{
+    cm_pair pair;
+    if (!cm_pair_next(reader, &pair, err))
+        return false;
+    group->value = pair.key;
+    memcpy(&group->totals, pair.value.bytes, sizeof group->totals);
+    return true;
 }

@@ -12,7 +12,15 @@
     X(resource_activities) \
     X(times) \
     X(variants) \
+    X(rework) \
+    X(holidays) \
+    X(milestones) \
+    X(same_resource) \
     X(groups) \
+    X(comparison) \
+    X(drivers) \
+    X(periods) \
+    X(slowest) \
     X(cases) \
     X(working_together) \
     X(subcontracting) \

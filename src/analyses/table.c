@@ -11,9 +11,20 @@ bool cm_table_init(cm_table *table, const cm_table_form *form, const cm_totals *
                    cm_error *err)
 {
     *table = (cm_table){.form = *form, .totals = totals, .rows = rows};
-    cm_field *fields = cm_allocate(form->field_count, sizeof *fields, err);
-    table->form.fields = fields ? memcpy(fields, form->fields, form->field_count * sizeof *fields) : NULL;
-    return fields != NULL;
+    size_t size = form->field_count * sizeof(cm_field);
+    for (size_t i = 0; i < form->field_count; i++)
+        size += strlen(form->fields[i].name) + 1;
+    cm_field *fields = cm_allocate(size, 1, err);
+    table->form.fields = fields;
+    if (!fields)
+        return false;
+    char *names = (char *)(fields + form->field_count);
+    for (size_t i = 0; i < form->field_count; i++) {
+        fields[i] = form->fields[i];
+        fields[i].name = names;
+        names = stpcpy(names, form->fields[i].name) + 1;
+    }
+    return true;
 }
 
 void cm_table_free(cm_table *table)

@@ -3,6 +3,7 @@
 
 #include "analyses/totals.h"
 #include "exchange/workspace.h"
+#include "options/options.h"
 
 #include <jansson.h>
 
@@ -18,7 +19,7 @@ typedef enum {
 } cm_field_type;
 
 typedef struct {
-    const char *name; /* borrowed */
+    const char *name;
     cm_field_type type;
     bool is_stored; /* in results.h5 too */
 } cm_field;
@@ -57,8 +58,9 @@ typedef struct {
 
 /* Its rows are those of all ranks, in rank order. Zeroed can be freed. */
 typedef struct {
-    cm_table_form form; /* it owns a copy of the fields */
+    cm_table_form form; /* it owns a copy of the fields and their names */
     const cm_totals *totals;
+    const cm_options *options; /* of its question */
     cm_spool rows;
     uint64_t own_rows; /* this rank's part, with which the spool starts */
     uint64_t all_rows; /* after cm_table_finish */
@@ -110,3 +112,6 @@ static inline const cm_nodes *cm_table_nodes(const cm_table *table, cm_field_typ
 /* On rank 0, of a collected table: a new object {"columns": [...], "rows": [[...]], "omitted": N} with the
  * first `limit` rows. A variant is an array of names. NULL on failure. */
 json_t *cm_table_json(const cm_table *table, uint64_t limit, cm_error *err);
+
+/* The same with the last rows. */
+json_t *cm_table_tail_json(const cm_table *table, uint64_t limit, cm_error *err);

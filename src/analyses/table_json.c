@@ -35,24 +35,37 @@ static json_t *value_json(const cm_table *table, cm_field_type type, const cm_va
     }
 }
 
-json_t *cm_table_json(const cm_table *table, uint64_t limit, cm_error *err)
+static json_t *part_json(const cm_table *table, uint64_t skipped, uint64_t limit, cm_error *err)
 {
     const cm_table_form *form = &table->form;
     json_t *columns = json_array(), *rows = json_array();
     for (size_t i = 0; i < form->field_count; i++)
         cm_json_append(&columns, cm_json_string(form->fields[i].name));
     cm_table_cursor cursor = cm_table_cursor_new(table, err);
-    while (cursor.index < limit && cm_table_next(&cursor, err)) {
+    while (json_array_size(rows) < limit && cm_table_next(&cursor, err)) {
+        if (cursor.index <= skipped)
+            continue;
         json_t *row = json_array();
         for (size_t i = 0; i < form->field_count; i++)
             cm_json_append(&row, value_json(table, form->fields[i].type, &cursor.row[i]));
         cm_json_append(&rows, row);
     }
-    const cm_json_member members[] = {
-        {"columns", columns}, {"rows", rows}, {"omitted", cm_json_count(table->all_rows - cursor.index)}};
+    const cm_json_member members[] = {{"columns", columns},
+                                      {"rows", rows},
+                                      {"omitted", cm_json_count(table->all_rows - json_array_size(rows))}};
     cm_table_cursor_free(&cursor);
     json_t *whole = cm_json_object(members, CM_COUNT_OF(members));
     if (!whole)
         cm_fail_memory(err);
     return whole;
+}
+
+json_t *cm_table_json(const cm_table *table, uint64_t limit, cm_error *err)
+{
+    return part_json(table, 0, limit, err);
+}
+
+json_t *cm_table_tail_json(const cm_table *table, uint64_t limit, cm_error *err)
+{
+    return part_json(table, table->all_rows - CM_MIN(table->all_rows, limit), limit, err);
 }

@@ -36,8 +36,8 @@ static void choose_needed(bool *chosen)
 {
     for (size_t i = CM_ANALYSIS_COUNT; i--;)
         for (size_t earlier = 0; chosen[i] && earlier < i; earlier++)
-            chosen[earlier] |=
-                registry[i]->needs[0] == registry[earlier] || registry[i]->needs[1] == registry[earlier];
+            for (size_t need = 0; need < CM_COUNT_OF(registry[i]->needs); need++)
+                chosen[earlier] |= registry[i]->needs[need] == registry[earlier];
 }
 
 bool cm_panel_choose(cm_panel *panel, const cm_options *options, const cm_words *tables, cm_error *err)

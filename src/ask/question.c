@@ -61,6 +61,7 @@ static bool begin_answer(cm_log *log, const cm_selection *selection, const cm_qu
                                      .rows = selection->rows,
                                      .lifecycle = log->rules.lifecycle,
                                      .settings = cm_log_settings(log, question->options, err),
+                                     .calendar = selection->calendar_text.bytes,
                                      .files = &log->files.paths,
                                      .rejections = &log->rejections,
                                      .removals = selection->removals,

@@ -2,7 +2,9 @@
 
 #include "base/take.h"
 
-enum { DECIMALS = 12, MAX_DIGITS = 38, MAX_EXPONENT_DIGITS = 3 };
+enum { DECIMALS = 12, MAX_EXPONENT_DIGITS = 3 };
+
+#define ZERO ((cm_sum)1 << 127) /* its rank */
 
 /* Returns whether it is a minus. */
 static bool take_sign(cm_text *rest)
@@ -33,7 +35,7 @@ static bool leading_digits(cm_text whole, cm_text fraction, int64_t count, cm_su
                     : i - whole.length < fraction.length ? fraction.bytes[i - whole.length]
                                                          : '0';
         *value = *value * 10 + (unsigned)(digit - '0');
-        if (*value && ++significant > MAX_DIGITS)
+        if (*value && ++significant > CM_DECIMAL_DIGITS)
             return false;
     }
     return true;
@@ -47,11 +49,11 @@ bool cm_decimal_rank(cm_text text, cm_sum *rank)
     if (cm_take_either(&rest, '.', ','))
         fraction = cm_take_digits(&rest);
     int64_t exponent = 0;
-    cm_sum size = 0, zero = (cm_sum)1 << 127;
+    cm_sum size = 0;
     if (whole.length + fraction.length == 0 || !take_exponent(&rest, &exponent) || rest.length ||
         !leading_digits(whole, fraction, (int64_t)whole.length + exponent + DECIMALS, &size))
         return false;
-    *rank = negative ? zero - size : zero + size;
+    *rank = negative ? ZERO - size : ZERO + size;
     return true;
 }
 
@@ -64,4 +66,52 @@ bool cm_decimal_is_ambiguous(cm_text text)
     cm_text whole = cm_take_digits(&rest);
     return whole.length >= 1 && whole.length <= 3 && whole.bytes[0] != '0' &&
            cm_take_either(&rest, ',', ',') && cm_take_digits(&rest).length == 3;
+}
+
+static cm_sum size_of(cm_sum rank)
+{
+    return rank < ZERO ? ZERO - rank : rank - ZERO;
+}
+
+static cm_sum power_of_ten(int exponent)
+{
+    static const uint64_t powers[] = {1,      10,      100,      1000,      10000,
+                                      100000, 1000000, 10000000, 100000000, 1000000000};
+    cm_sum power = powers[exponent % 10];
+    for (; exponent >= 10; exponent -= 10)
+        power *= 10 * powers[9];
+    return power;
+}
+
+cm_sum cm_decimal_floor(cm_sum rank, int digits)
+{
+    const cm_sum size = size_of(rank);
+    const uint64_t high = (uint64_t)(size >> 64);
+    /* A bit is 0.301 digits, which 1233 / 4096 is near enough to be wrong by one at most. */
+    const int bits = high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)size | 1),
+              least = bits * 1233 / 4096;
+    const int own = least + (size >= power_of_ten(least));
+    if (own <= digits)
+        return rank;
+    const cm_sum step = power_of_ten(own - digits), rest = size % step;
+    return rank - (rank < ZERO && rest ? step - rest : rest);
+}
+
+cm_figure cm_decimal_text(cm_sum rank)
+{
+    char digits[CM_NUMBER_SIZE]; /* the last first */
+    size_t count = 0, zeros = 0, length = 0;
+    for (cm_sum size = size_of(rank); size || count <= DECIMALS; size /= 10)
+        digits[count++] = (char)('0' + size % 10);
+    while (zeros < DECIMALS && digits[zeros] == '0')
+        zeros++;
+    cm_figure figure = {0};
+    if (rank < ZERO)
+        figure.text[length++] = '-';
+    while (count-- > zeros) {
+        if (count == DECIMALS - 1)
+            figure.text[length++] = '.';
+        figure.text[length++] = digits[count];
+    }
+    return figure;
 }

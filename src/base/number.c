@@ -106,13 +106,14 @@ cm_figure cm_show_size(uint64_t bytes)
     return with_unit(ldexp((double)bytes, -10 * (int)unit), units[unit]);
 }
 
-cm_figure cm_show_duration(double seconds)
+cm_figure cm_show_hours(double seconds)
 {
     if (seconds < 100)
         return with_unit(seconds, "s");
-    if (seconds < 100 * 60)
-        return with_unit(seconds / 60, "min");
-    if (seconds < 48 * 3600)
-        return with_unit(seconds / 3600, "h");
-    return with_unit(seconds / 86400, "days");
+    return seconds < 100 * 60 ? with_unit(seconds / 60, "min") : with_unit(seconds / 3600, "h");
+}
+
+cm_figure cm_show_duration(double seconds)
+{
+    return seconds < 48 * 3600 ? cm_show_hours(seconds) : with_unit(seconds / 86400, "days");
 }

@@ -27,6 +27,7 @@ typedef struct {
 cm_figure cm_show_count(uint64_t count);    /* 9,119 */
 cm_figure cm_show_size(uint64_t bytes);     /* 1.5 GiB */
 cm_figure cm_show_duration(double seconds); /* 3.2 days */
+cm_figure cm_show_hours(double seconds);    /* the same, but never in days: 77 h */
 
 /* These are false unless the whole text is a value that fits. */
 bool cm_parse_count(const char *text, uint64_t *count);          /* 1000, 1e6, 2.5M, 10k: powers of 1000 */

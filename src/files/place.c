@@ -73,7 +73,7 @@ static const char *input_at(const char *place, const cm_options *options)
     for (size_t i = 0; i < options->join_count; i++)
         if (log_lies_at(place, options->joins[i].file, options))
             return options->joins[i].file;
-    char *others[] = {options->rename, options->model, options->from};
+    char *others[] = {options->rename, options->holidays, options->model, options->from};
     for (size_t i = 0; i < CM_COUNT_OF(others); i++)
         if (log_lies_at(place, others[i], options))
             return others[i];

@@ -99,6 +99,14 @@ static inline bool cm_block_opens_case(const cm_block *block, size_t event)
     return block->opens && event == block->firsts[block->cases[event]];
 }
 
+/* The first of the events in [from, end) that has the activity, or `end`. */
+static inline uint32_t cm_block_next(const cm_block *block, uint32_t activity, uint32_t from, uint32_t end)
+{
+    while (from < end && block->activities[from] != activity)
+        from++;
+    return from;
+}
+
 /* The cases that end in this block are the first so many. */
 static inline size_t cm_block_closed(const cm_block *block)
 {

@@ -24,3 +24,11 @@ cm_hint cm_hint_at(cm_text name, const cm_numbering *known)
         snprintf(hint.text + used, sizeof hint.text - used, " and others");
     return hint;
 }
+
+bool cm_find_activity(const cm_numbering *activities, const char *option, cm_text name, uint32_t *activity,
+                      cm_error *err)
+{
+    *activity = cm_numbering_find(activities, name);
+    return *activity != CM_NO_ID || cm_fail(err, "%s: the log has no activity %s%s", option,
+                                            cm_show(name).text, cm_hint_at(name, activities).text);
+}

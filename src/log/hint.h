@@ -9,3 +9,7 @@ typedef struct {
 } cm_hint;
 
 cm_hint cm_hint_at(cm_text name, const cm_numbering *known);
+
+/* Sets *activity to the id of a name. If there is none it fails with a hint, and blames the option. */
+bool cm_find_activity(const cm_numbering *activities, const char *option, cm_text name, uint32_t *activity,
+                      cm_error *err);

@@ -19,15 +19,13 @@ static const char *missing_argument(const cm_options *o)
     return NULL;
 }
 
-const char *cm_option_that_needs_times(const cm_options *o)
+const char *cm_question_that_needs_times(const cm_options *o)
 {
     const struct {
         bool given;
         const char *name;
     } options[] = {
-        {o->time_columns.count, "--time"},
-        {o->end_time_columns.count, "--end-time"},
-        {o->time_format, "--time-format"},
+
         {o->since, "--since"},
         {o->until, "--until"},
         {o->events_since, "--events-since"},
@@ -40,12 +38,21 @@ const char *cm_option_that_needs_times(const cm_options *o)
         {o->drivers && !o->outcome, "--drivers without --outcome"},
         {o->min_duration != CM_UNSET, "--min-duration"},
         {o->max_duration != CM_UNSET, "--max-duration"},
-        {o->sort == CM_SORT_TIME, "--sort time"},
+
     };
     for (size_t i = 0; i < CM_COUNT_OF(options); i++)
         if (options[i].given)
             return options[i].name;
     return NULL;
+}
+
+static const char *option_that_needs_times(const cm_options *o)
+{
+    if (o->time_columns.count || o->end_time_columns.count)
+        return o->time_columns.count ? "--time" : "--end-time";
+    if (o->time_format)
+        return "--time-format";
+    return o->sort == CM_SORT_TIME ? "--sort time" : cm_question_that_needs_times(o);
 }
 
 static const char *conflict(const cm_options *o)
@@ -88,7 +95,7 @@ bool cm_options_check(const cm_options *options, cm_error *err)
     if (problem)
         return cm_fail_usage(err, "%s %s: casemill %s %s", command->name, problem, command->name,
                              command->arguments);
-    problem = options->no_time ? cm_option_that_needs_times(options) : NULL;
+    problem = options->no_time ? option_that_needs_times(options) : NULL;
     if (problem)
         return cm_fail_usage(err, "%s needs times, so it cannot go with --no-time", problem);
     for (size_t i = 0; i < options->join_count; i++)

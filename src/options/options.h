@@ -137,5 +137,5 @@ typedef struct cm_options {
 /* Whether the job carries the columns that play no role: those of --keep, or else all. */
 static inline bool cm_options_need_further_columns(const cm_options *options)
 {
-    return options->command == CM_CONVERT;
+    return options->command == CM_CONVERT || options->drivers;
 }

@@ -4,8 +4,8 @@
 
 #include "base/json.h"
 #include "base/number.h"
+#include "base/strongest.h"
 #include "report/nodes.h"
-#include "report/strongest.h"
 
 #define STEPS_OF_A_KIND 1000
 #define DISTANCE(a, b) (CM_MAX(a, b) - CM_MIN(a, b))

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "base/buffer.h"
+#include "base/page_name.h"
 
 typedef struct {
     cm_buffer *page;
@@ -20,10 +21,8 @@ void cm_page_key(cm_page_json *json, const char *key);
 void cm_page_count(cm_page_json *json, uint64_t count);
 void cm_page_seconds(cm_page_json *json, cm_sum microseconds);
 
-/* A user's text, cut where it would take more than 300 bytes of the page. Its hash then keeps it apart from
- * others. */
+/* A user's text, cut as cm_page_name_value does it. */
 void cm_page_name(cm_page_json *json, cm_text name);
-json_t *cm_page_name_value(cm_text name);
 
 /* Takes over the reference. NULL, as jansson returns it, is a failure. */
 void cm_page_value(cm_page_json *json, json_t *value);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "base/strongest.h"
 #include "report/json.h"
-#include "report/strongest.h"
 
 #define DRAWN_FLOWS 600
 #define DEVIATING_ACTIVITIES 500

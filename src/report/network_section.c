@@ -1,9 +1,9 @@
 #include "report/network_section.h"
 
 #include "base/json.h"
+#include "base/strongest.h"
 #include "report/json.h"
 #include "report/report.h"
-#include "report/strongest.h"
 
 #define LINKS 200
 

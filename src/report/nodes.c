@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "report/strongest.h"
+#include "base/strongest.h"
 
 #define BOUNDARY_NODES 200
 
@@ -50,7 +50,7 @@ bool *cm_busiest_nodes(const cm_nodes *nodes, size_t limit, cm_error *err)
 void cm_page_nodes(cm_page_json *json, const char *key, const cm_nodes *nodes, const bool *shown)
 {
     size_t omitted = 0;
-    cm_page_open_table(json, key, "id name events cases starts ends work");
+    cm_page_open_table(json, key, "id name events cases starts ends work repeatCases");
     for (size_t id = 0; id < nodes->count; id++) {
         if (!shown[id]) {
             omitted++;
@@ -65,6 +65,7 @@ void cm_page_nodes(cm_page_json *json, const char *key, const cm_nodes *nodes, c
         cm_page_count(json, node->starts);
         cm_page_count(json, node->ends);
         cm_page_seconds(json, node->work);
+        cm_page_count(json, node->repeat_cases);
         cm_page_close(json, ']');
     }
     cm_page_close_table(json, omitted);

@@ -126,6 +126,8 @@ void cm_page_overview(cm_page_json *json, const cm_findings *findings)
     write_count(json, "events", totals->events);
     write_count(json, "cases", totals->cases);
     write_count(json, "largestCase", totals->largest_case);
+    cm_page_key(json, "calendar");
+    cm_page_value(json, cm_json_string(findings->calendar));
     cm_page_key(json, "timed");
     cm_page_value(json, json_boolean(totals->timed));
     write_time(json, "firstTime", totals->first_time);

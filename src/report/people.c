@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
+#include "base/strongest.h"
 #include "report/data.h"
 #include "report/nodes.h"
-#include "report/strongest.h"
 
 #define RESOURCES 2500
 #define HANDOVERS 250

@@ -14,8 +14,7 @@ bool cm_report_add_tables(cm_answer *answer, cm_error *err)
 {
     const cm_table *table = cm_answer_table(answer, "groups");
     if (table)
-        cm_report_add_groups(answer->sections, answer->findings.options->groupings[0].column, &table->rows,
-                             err);
+        cm_report_add_groups(answer->sections, table, err);
     for (size_t i = 0; i < CM_COUNT_OF(networks) && cm_ok(err); i++)
         if ((table = cm_answer_table(answer, networks[i].table)))
             cm_report_add_network(answer->sections, networks[i].section, table, err);

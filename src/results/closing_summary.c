@@ -1,5 +1,5 @@
 /* The few lines that `mine` ends with. */
-#include "base/number.h"
+#include "analyses/headline.h"
 #include "results/model_quality.h"
 #include "results/results.h"
 #include "time/format.h"
@@ -10,24 +10,20 @@ static void add_count(cm_buffer *text, uint64_t count, const char *one, const ch
     cm_buffer_print(text, err, "%s %s%s", cm_show_count(count).text, count == 1 ? one : many, after);
 }
 
-static cm_figure show_time(cm_sum microseconds)
-{
-    return cm_show_duration((double)microseconds / CM_SECOND);
-}
-
-static void add_times(cm_buffer *text, const cm_totals *totals, cm_error *err)
+static void add_times(cm_buffer *text, const cm_totals *totals, const cm_options *options, cm_error *err)
 {
     char first[CM_ISO_TIME_SIZE], last[CM_ISO_TIME_SIZE];
     cm_time_format(totals->first_time, first);
     cm_time_format(totals->last_time, last);
     const cm_durations *cases = &totals->case_duration;
-    cm_buffer_print(text, err,
-                    "Period:        %.10s to %.10s\nCase duration: median %s, 95%% within %s, longest %s\n",
-                    first, last, show_time((cm_sum)cases->median).text, show_time((cm_sum)cases->p95).text,
-                    show_time((cm_sum)cases->max).text);
+    cm_buffer_print(
+        text, err, "Period:        %.10s to %.10s\nCase duration: median %s, 95%% within %s, longest %s\n",
+        first, last, cm_show_span(options, (cm_sum)cases->median).text,
+        cm_show_span(options, (cm_sum)cases->p95).text, cm_show_span(options, (cm_sum)cases->max).text);
 }
 
-static void add_longest_wait(cm_buffer *text, const cm_totals *totals, cm_error *err)
+static void add_longest_wait(cm_buffer *text, const cm_totals *totals, const cm_options *options,
+                             cm_error *err)
 {
     const cm_step *longest = NULL;
     for (size_t i = 0; i < totals->step_count; i++)
@@ -40,7 +36,7 @@ static void add_longest_wait(cm_buffer *text, const cm_totals *totals, cm_error 
                     cm_show(totals->activities.names[longest->target]).text);
     add_count(text, longest->count, "time", "times", "", err);
     cm_buffer_print(text, err, ", %s on average\n",
-                    show_time(cm_mean(longest->wait.total, longest->count)).text);
+                    cm_show_span(options, cm_mean(longest->wait.total, longest->count)).text);
 }
 
 static void add_rows(cm_buffer *text, const cm_row_counts *rows, cm_error *err)
@@ -92,9 +88,11 @@ bool cm_closing_summary(const cm_answer *answer, cm_buffer *text, cm_error *err)
     add_count(text, totals->activities.count, "activity", "activities", ", ", err);
     add_count(text, totals->resources.count, "resource", "resources", ", ", err);
     add_count(text, totals->variant_count, "variant", "variants", "\n", err);
+    if (answer->findings.calendar)
+        cm_buffer_print(text, err, "Working time:  %s\n", answer->findings.calendar);
     if (totals->timed && totals->cases)
-        add_times(text, totals, err);
-    add_longest_wait(text, totals, err);
+        add_times(text, totals, answer->findings.options, err);
+    add_longest_wait(text, totals, answer->findings.options, err);
     if (answer->headlines.length)
         cm_buffer_print(text, err, "%.*s", (int)answer->headlines.length, answer->headlines.bytes);
     add_rows(text, &answer->findings.rows, err);

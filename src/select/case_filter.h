@@ -1,4 +1,4 @@
-/* The second stage of a selection: lets through the cases that pass all tests. */
+/* The stage of a selection that lets through the cases that pass all tests, or with --invert the others. */
 #pragma once
 
 #include "select/case_tests.h"
@@ -11,7 +11,7 @@ typedef struct {
     cm_measures measures;
     uint64_t removed_rows;
     uint64_t open_events, open_rows; /* of the case that comes in stretches */
-    uint32_t *refusals;              /* by case: that test, from 1, or 0 */
+    uint32_t *refusals;              /* by case: that removal, from 1, or 0 */
     int64_t *findings;               /* by case, for one test at a time */
     size_t refusal_capacity, finding_capacity;
 } cm_case_filter;

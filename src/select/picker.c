@@ -22,6 +22,14 @@ bool cm_picker_reserve(cm_picker *picker, const cm_block *block, cm_error *err)
     return CM_RESERVE(picker->chosen, picker->capacity, block->count + 1, err);
 }
 
+uint64_t cm_picker_rows(const cm_picker *picker, const cm_block *block, size_t count)
+{
+    uint64_t rows = count;
+    for (size_t i = 0; block->paired && i < count; i++)
+        rows += block->paired[picker->chosen[i]];
+    return rows;
+}
+
 static bool pass(cm_picker *picker, const cm_block *block, cm_error *err)
 {
     if (block->opens && block->closes)

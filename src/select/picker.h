@@ -22,6 +22,9 @@ void cm_picker_free(cm_picker *picker);
 /* Gives `chosen` room for all events of a block. */
 bool cm_picker_reserve(cm_picker *picker, const cm_block *block, cm_error *err);
 
+/* The rows of the input that the first `count` of `chosen` were made of. */
+uint64_t cm_picker_rows(const cm_picker *picker, const cm_block *block, size_t count);
+
 /* Passes on the first `count` of `chosen`, which ascend. */
 bool cm_picker_pass_events(cm_picker *picker, const cm_block *block, size_t count, cm_error *err);
 

@@ -25,10 +25,11 @@ static cm_clause *clause_at(const cm_predicates *predicates, size_t i)
                                        : &predicates->case_where.items[i - predicates->where.count];
 }
 
-bool cm_predicates_init(cm_predicates *predicates, const cm_options *options, cm_error *err)
+bool cm_predicates_init(cm_predicates *predicates, const cm_options *options, cm_known_columns known,
+                        cm_error *err)
 {
-    if (!cm_clauses_parse(&predicates->where, "--where", &options->where, err) ||
-        !cm_clauses_parse(&predicates->case_where, "--case-where", &options->case_where, err))
+    if (!cm_clauses_parse(&predicates->where, "--where", &options->where, known, err) ||
+        !cm_clauses_parse(&predicates->case_where, "--case-where", &options->case_where, known, err))
         return false;
     if (predicates->where.count > CM_MOST_CLAUSES)
         return cm_fail_usage(
@@ -207,21 +208,26 @@ static void tell_slips(const cm_clause *clause, const cm_numbering *samples, con
     cm_shown column = cm_show(cm_text_of(clause->column));
     if (clause->comparison > CM_NONE_OF)
         tell_of_numbers(clause, samples, observer);
-    for (size_t id = 0, told = 0; id < clause->values.count && told < MOST_NOTICES; id++) {
-        cm_text value = cm_dictionary_text(&clause->values, id);
+    for (size_t id = 0, told = 0; id < clause->values.count + clause->patterns.count && told < MOST_NOTICES;
+         id++) {
+        const bool is_pattern = id >= clause->values.count;
+        const cm_text value = is_pattern ? cm_text_of(clause->patterns.items[id - clause->values.count])
+                                         : cm_dictionary_text(&clause->values, id);
         if (clause->seen[id])
             continue;
-        cm_notify(observer, "%s: column %s never holds %s%s", clause->option, column.text,
-                  cm_show(value).text, cm_hint_at(value, samples).text);
+        cm_notify(observer, "%s: column %s never %s %s%s", clause->option, column.text,
+                  is_pattern ? "matches, as a whole, the pattern" : "holds", cm_show(value).text,
+                  cm_hint_at(value, samples).text);
         told++;
     }
 }
 
 static bool remark_on(cm_clause *clause, const cm_team *team, const cm_observer *observer, cm_error *err)
 {
-    cm_team_most(team, clause->seen, clause->values.count);
-    bool all_seen = clause->values.count > 0;
-    for (size_t id = 0; id < clause->values.count; id++)
+    const size_t count = clause->values.count + clause->patterns.count;
+    cm_team_most(team, clause->seen, count);
+    bool all_seen = count > 0;
+    for (size_t id = 0; id < count; id++)
         all_seen &= clause->seen[id] != 0;
     if (all_seen)
         return true;

@@ -32,7 +32,8 @@ static inline size_t cm_failed_clause(uint64_t verdict)
 }
 
 /* Release them with cm_predicates_free, also after a failure. */
-bool cm_predicates_init(cm_predicates *predicates, const cm_options *options, cm_error *err);
+bool cm_predicates_init(cm_predicates *predicates, const cm_options *options, cm_known_columns known,
+                        cm_error *err);
 void cm_predicates_free(cm_predicates *predicates);
 
 /* Adds the columns that they test. */

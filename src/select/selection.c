@@ -2,9 +2,13 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "formats/columns/find.h"
 #include "load/renames.h"
 #include "load/stored.h"
+#include "options/check.h"
+#include "options/questions.h"
 #include "options/words.h"
+#include "select/calendar.h"
 #include "select/case_filter.h"
 #include "select/event_filter.h"
 #include "select/wording.h"
@@ -15,13 +19,18 @@
 
 #define SHARE_OF_A_STAGE 1 /* percent of the budget, for what it holds back */
 
-static bool parse(cm_selection *selection, const cm_options *options, cm_error *err)
+/* Collective, and may be entered with an error. */
+static bool parse(cm_selection *selection, const cm_options *options, cm_job *job, cm_known_columns known,
+                  cm_error *err)
 {
     selection->options = options;
     cm_zone *zone = NULL;
     const cm_time_rules rules = cm_time_rules_of(options, &zone, err);
-    if (cm_ok(err) && cm_predicates_init(&selection->predicates, options, err))
+    if (cm_ok(err) && cm_predicates_init(&selection->predicates, options, known, err) &&
+        cm_window_filter_init(&selection->window, options, &rules, err))
         cm_case_tests_init(&selection->tests, options, &rules, err);
+    cm_calendar_of(options, zone, &job->team, &job->observer, &selection->calendar, &selection->calendar_text,
+                   err);
     cm_zone_free(zone);
     return cm_ok(err);
 }
@@ -48,24 +57,57 @@ static bool find_top_variants(cm_selection *selection, cm_log *log, cm_error *er
 static bool meet_log(cm_selection *selection, cm_log *log, cm_error *err)
 {
     cm_job *job = log->job;
-    if (cm_ok(err) && (selection->predicates.is_pushed_down ||
-                       cm_predicates_bind(&selection->predicates, &log->schema, err)))
-        cm_case_tests_meet_log(&selection->tests, &log->schema.activities, log->schema.timed, &job->observer,
-                               err);
+    const cm_schema *schema = &log->schema;
+    const char *timed_option = schema->timed ? NULL : cm_question_that_needs_times(selection->options);
+    if (timed_option)
+        cm_error_set(err, CM_USAGE, "%s needs times, but the log has none", timed_option);
+    if (cm_ok(err) &&
+        (selection->predicates.is_pushed_down || cm_predicates_bind(&selection->predicates, schema, err)) &&
+        cm_trim_filter_init(&selection->trim, selection->options, schema, err))
+        cm_case_tests_meet_log(&selection->tests, schema, selection->calendar, &job->observer, err);
     return cm_team_agree(&job->team, err) && find_top_variants(selection, log, err);
+}
+
+static bool schema_has(const void *schema, const char *name)
+{
+    return cm_schema_find(schema, name) != CM_NO_ID;
 }
 
 bool cm_selection_of(cm_selection *selection, const cm_options *options, cm_log *log, cm_error *err)
 {
-    parse(selection, options, err);
-    return meet_log(selection, log, err);
+    return parse(selection, options, log->job, (cm_known_columns){schema_has, &log->schema}, err) &&
+           meet_log(selection, log, err);
+}
+
+static bool source_has(const void *source, const char *name)
+{
+    const cm_header *header = cm_source_columns(source);
+    return cm_columns_named(header, header->count, name).fit > 0;
+}
+
+/* Where a ~ may be part of a column's name, the first file's header decides. */
+static bool parse_conditions_again(cm_selection *selection, const cm_log *log, cm_error *err)
+{
+    const cm_input first = cm_files_input(&log->files, 0);
+    cm_source *source = cm_source_open(&first, selection->options, &log->wanted, err);
+    cm_predicates_free(&selection->predicates);
+    if (source)
+        cm_predicates_init(&selection->predicates, selection->options, (cm_known_columns){source_has, source},
+                           err);
+    cm_source_close(source);
+    return cm_team_agree(&log->job->team, err);
 }
 
 static bool open_log(cm_selection *selection, cm_job *job, const cm_projection *projection, cm_log *log,
                      cm_error *err)
 {
+    const cm_words *where = &job->options->where, *case_where = &job->options->case_where;
     cm_projection tested = {0};
     cm_words wanted = {0};
+    for (size_t i = 0; i < where->count + case_where->count; i++)
+        cm_condition_doubts(i < where->count ? where->items[i] : case_where->items[i - where->count], &wanted,
+                            err);
+    const bool is_doubtful = wanted.count > 0;
     cm_predicates_project(&selection->predicates, &tested, err);
     for (size_t i = 0; i < projection->named_count + tested.named_count; i++)
         cm_words_add(
@@ -74,22 +116,25 @@ static bool open_log(cm_selection *selection, cm_job *job, const cm_projection *
                 .name,
             err);
     const bool is_open = cm_log_open(job, &job->options->inputs, &wanted,
-                                     cm_predicates_partition_filter(&selection->predicates), log, err);
+                                     is_doubtful ? (cm_partition_filter){0}
+                                                 : cm_predicates_partition_filter(&selection->predicates),
+                                     log, err);
     cm_projection_free(&tested);
     cm_words_free(&wanted);
-    return is_open;
+    return is_open && (!is_doubtful || parse_conditions_again(selection, log, err));
 }
 
 bool cm_selection_load(cm_selection *selection, cm_job *job, cm_projection *projection, cm_log *log,
                        cm_error *err)
 {
     const cm_options *options = job->options;
-    parse(selection, options, err);
-    if (!open_log(selection, job, projection, log, err))
+    if (!parse(selection, options, job, (cm_known_columns){0}, err) ||
+        !open_log(selection, job, projection, log, err))
         return false;
-    /* --where comes after duplicates and transitions. Where there are none, a row can go as it is read. */
-    const bool may_drop =
-        !options->dedupe && (options->lifecycle == CM_LIFECYCLE_ALL || !log->survey.has[CM_ROLE_LIFECYCLE]);
+    /* --where comes after duplicates and transitions. Where there are none, a row can go as it is read,
+     * unless its activity is needed to tell a slip from one that was not selected. */
+    const bool may_drop = !options->dedupe && !cm_requires_activities(options) &&
+                          (options->lifecycle == CM_LIFECYCLE_ALL || !log->survey.has[CM_ROLE_LIFECYCLE]);
     cm_load_plan plan = {.projection = projection};
     if (cm_stored_may_suffice(log))
         cm_predicates_project(&selection->predicates, projection, err);
@@ -106,6 +151,7 @@ void cm_selection_free(cm_selection *selection)
     cm_predicates_free(&selection->predicates);
     cm_case_tests_free(&selection->tests);
     cm_calendar_free(selection->calendar);
+    cm_buffer_free(&selection->calendar_text);
     *selection = (cm_selection){0};
 }
 
@@ -149,8 +195,18 @@ static void list_removals(cm_selection *selection, const cm_log *log, uint64_t *
             cm_removal_name(&removal, "--where", where->items[i].written.items[part]);
         add_removal(selection, removal, err);
     }
-    for (size_t i = 0; i < selection->tests.count; i++)
-        add_summed_removal(selection, team, selection->tests.items[i].removal, err);
+    for (size_t i = 0; i < CM_COUNT_OF(selection->window.removals); i++) {
+        cm_removal removal = selection->window.removals[i];
+        if (!removal.what[0])
+            continue;
+        cm_team_sum(team, &removal.events, 1);
+        removal.cases = CM_NOT_COUNTED;
+        add_removal(selection, removal, err);
+    }
+    if (selection->trim.is_used)
+        add_summed_removal(selection, team, selection->trim.removal, err);
+    for (size_t i = 0; i < cm_case_tests_removal_count(&selection->tests); i++)
+        add_summed_removal(selection, team, *cm_case_tests_removal(&selection->tests, i), err);
     if (selection->top.has_verdicts)
         add_summed_removal(selection, team, selection->top.removal, err);
     cm_removal lifecycle = {"", log->refinement.left_out, log->refinement.left_out_cases};
@@ -165,7 +221,8 @@ static bool account(cm_selection *selection, const cm_log *log, cm_event_filter 
 {
     cm_job *job = log->job;
     const bool is_first = selection->rows.read == 0;
-    uint64_t removed = events->removed_rows + cases->removed_rows + selection->top.removed_rows;
+    uint64_t removed = events->removed_rows + selection->window.removed_rows + selection->trim.removed_rows +
+                       cases->removed_rows + selection->top.removed_rows;
     cm_team_sum(&job->team, &removed, 1);
     selection->rows = log->rows;
     selection->rows.used -= removed;
@@ -188,12 +245,18 @@ bool cm_selection_scan(cm_selection *selection, cm_log *log, cm_scan scan, cm_er
         cm_case_filter_new(&selection->tests, selection->calendar, cm_picker_new(scan.sink, space));
     if (selection->tests.count)
         scan.sink = cm_case_filter_sink(&cases);
+    if (selection->trim.is_used)
+        scan.sink = cm_trim_filter_sink(&selection->trim, cm_picker_new(scan.sink, space));
+    if (selection->window.is_used)
+        scan.sink = cm_window_filter_sink(&selection->window, cm_picker_new(scan.sink, space));
     cm_event_filter events = {.predicates = &selection->predicates,
                               .picker = cm_picker_new(scan.sink, space)};
     if (cm_event_filter_is_needed(&selection->predicates))
         scan.sink = cm_event_filter_sink(&events);
     const bool scanned = cm_log_scan(log, scan, err) && account(selection, log, &events, &cases, err);
     cm_event_filter_free(&events);
+    cm_picker_free(&selection->window.picker);
+    cm_picker_free(&selection->trim.picker);
     cm_case_filter_free(&cases);
     return scanned;
 }

@@ -1,18 +1,23 @@
 /* The events and cases of a log that the options select. It is a row of stages between the log and a sink,
- * each of which picks from a block and never changes it: the event filter, the case filter, and
- * --top-variants. */
+ * each of which picks from a block and never changes it: --where, the window of time, --trim, the case
+ * filter, and --top-variants. */
 #pragma once
 
 #include "load/log.h"
 #include "select/case_tests.h"
 #include "select/predicates.h"
 #include "select/top_filter.h"
+#include "select/trim_filter.h"
+#include "select/window_filter.h"
 
 /* Zeroed selects all, once it has met a log. */
 typedef struct {
     const cm_options *options;
-    cm_calendar *calendar; /* of working time, or NULL; see cm_duration */
+    cm_calendar *calendar;   /* of working time, or NULL; see cm_duration */
+    cm_buffer calendar_text; /* the same for people */
     cm_predicates predicates;
+    cm_window_filter window;
+    cm_trim_filter trim;
     cm_case_tests tests;
     cm_top_filter top;
 

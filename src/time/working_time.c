@@ -79,6 +79,10 @@ cm_calendar *cm_calendar_new(const cm_zone *zone, const cm_hours *hours, const i
     if (!calendar)
         return NULL;
     count_minutes(calendar, hours);
+    if (holiday_count) {
+        calendar->first_holiday = holidays[0];
+        calendar->last_holiday = holidays[holiday_count - 1];
+    }
     if (!add_eras(calendar, zone, (holiday_list){holidays, holiday_count}, err)) {
         cm_calendar_free(calendar);
         return NULL;

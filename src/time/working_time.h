@@ -26,6 +26,7 @@ typedef struct {
     cm_era *eras; /* in order; the last never ends */
     size_t era_count, era_capacity;
     uint64_t weekly_minutes;
+    int32_t first_holiday, last_holiday;   /* in days since 1970, if there are any */
     uint16_t minutes[CM_WEEK_MINUTES + 1]; /* how many count before each minute of the week */
     uint32_t index[CM_ERA_INDEX_SIZE];     /* the era at each step */
 } cm_calendar;

@@ -57,5 +57,5 @@ bool cm_columns_wanted(const cm_options *options, const cm_words *further, cm_wo
 /* Whether a job uses even the columns that it does not name. */
 static inline bool cm_columns_all_wanted(const cm_options *options)
 {
-    return cm_options_need_further_columns(options) && options->keep.count == 0;
+    return cm_options_need_further_columns(options) && (options->keep.count == 0 || options->drivers);
 }

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/nearest.h"
+
 cm_listing cm_header_listing(const cm_header *header)
 {
     cm_listing list = {"no columns"};
@@ -36,6 +38,19 @@ cm_candidates cm_columns_named(const cm_header *header, size_t count, const char
     return best;
 }
 
+static bool fail_for_absent(const cm_header *header, const char *name, const char *option, const char *path,
+                            cm_error *err)
+{
+    cm_nearest nearest = {.typed = cm_text_of(name)};
+    for (size_t column = 0; column < header->count; column++)
+        cm_nearest_offer(&nearest, cm_header_name(header, column));
+    const bool is_near = nearest.name.bytes != NULL;
+    return cm_fail(err, "%s has no column %s%s%s%s; give %s a name or a position from its header: %s", path,
+                   cm_show(nearest.typed).text, is_near ? " (did you mean " : "",
+                   is_near ? cm_show(nearest.name).text : "", is_near ? "?)" : "", option,
+                   cm_header_listing(header).text);
+}
+
 bool cm_column_find(const cm_header *header, const char *name, const char *option, const char *path,
                     uint32_t *column, cm_error *err)
 {
@@ -51,7 +66,6 @@ bool cm_column_find(const cm_header *header, const char *name, const char *optio
     else if (isdigit((unsigned char)name[0]) && !*rest && position >= 1 && position <= header->count)
         *column = (uint32_t)position - 1;
     else
-        return cm_fail(err, "%s has no column %s; give %s a name or a position from its header: %s", path,
-                       cm_show(cm_text_of(name)).text, option, cm_header_listing(header).text);
+        return fail_for_absent(header, name, option, path, err);
     return true;
 }

@@ -46,9 +46,10 @@ static bool add_kept(cm_further *further, const cm_layout *layout, const char *n
 bool cm_further_find(cm_further *further, const cm_layout *layout, const cm_options *options, cm_error *err)
 {
     further->count = 0;
-    for (size_t i = 0; i < options->keep.count && cm_ok(err); i++)
+    const bool wants_all = cm_columns_all_wanted(options);
+    for (size_t i = 0; !wants_all && i < options->keep.count && cm_ok(err); i++)
         add_kept(further, layout, options->keep.items[i], err);
-    for (uint32_t column = 0; !options->keep.count && column < layout->header->count && cm_ok(err); column++)
+    for (uint32_t column = 0; wants_all && column < layout->header->count && cm_ok(err); column++)
         if (!is_replaced(layout, column) && !cm_source_holds_lists(layout->source, column))
             add(further, column, err);
     return cm_ok(err);

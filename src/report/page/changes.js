@@ -1,7 +1,8 @@
-// What differs between two snapshots: the section that src/report/change_section.c wrote, and ways to measure it.
+// What differs between two snapshots, or two groups of cases, and ways to measure it. The data is from
+// src/report/change_section.c or src/analyses/comparison.c.
 import { BLUE, GREY, VERMILION, mix } from "page/colours.js";
 import { note } from "page/dom.js";
-import { count, counted, duration, fraction, percent } from "page/format.js";
+import { count, counted, duration, fraction, percent, signed } from "page/format.js";
 import { byName } from "page/graph/pointer.js";
 import { END, START, derived, report } from "page/report.js";
 
@@ -28,7 +29,10 @@ import { END, START, derived, report } from "page/report.js";
  * @returns {{names: Both<string>, added: number, removed: number, common: number, cases: Both<number>, timed: boolean,
  *   activities: ActivityChange[], activityCount: number, steps: StepChange[], stepCount: number}}
  */
-export const changes = () => report.sections.changes;
+export const changes = () => report.sections.changes ?? report.sections.comparison;
+
+/** The name of a group, or undefined if two snapshots are compared. @param {number} side */
+export const groupName = (side) => (report.sections.changes ? undefined : changes().names[side] || "(empty)");
 
 export const CHANGE_POINTER = byName({ node: "activity", from: "from", to: "to" }, () => changes().activities);
 
@@ -62,13 +66,10 @@ export const BY_WAIT = {
   key: "mean", name: "Mean waiting time", of: waitsOf, weight: (item) => Math.abs(difference(waitsOf(item))) * item.counts[1], show: duration, words: ["Faster", "Slower"],
 };
 
-/** +3, or −2 h. @param {number} value @param {(value: number) => string} show */
-export const signed = (value, show = count) => (value ? (value > 0 ? "+" : "−") + show(Math.abs(value)) : "0");
-
 /** +12%, new or gone. @param {Figures} item @param {Measure} measure */
 export function verdict(item, measure) {
-  if (!item.counts[0]) return "new";
-  if (!item.counts[1]) return "gone";
+  if (!item.counts[0]) return groupName(1) ? "only there" : "new";
+  if (!item.counts[1]) return groupName(1) ? "never there" : "gone";
   const values = measure.of(item);
   if (!values || !difference(values)) return "";
   return values[0] ? signed(difference(values) / values[0], (share) => percent(share)) : signed(values[1], measure.show);
@@ -84,7 +85,10 @@ export function strength(item, measure) {
 /** @param {number} value a strength @param {string} neutral */
 export const colourOf = (value, neutral = GREY) => mix(neutral, value < 0 ? BLUE : VERMILION, Math.abs(value));
 
+/** The file that has all steps. */
+export const stepFile = () => `tables/${report.sections.changes ? "dfg-change" : "comparison"}.csv`;
+
 export function omissions() {
   const omitted = changes().stepCount - changes().steps.length;
-  return omitted > 0 && note(`This page leaves out ${counted(omitted, "step")} of little weight. tables/dfg-change.csv has them all.`);
+  return omitted > 0 && note(`This page leaves out ${counted(omitted, "step")} of little weight. ${stepFile()} has them all.`);
 }

@@ -3,7 +3,7 @@ import { FONT, INK, MUTED, RULE } from "page/colours.js";
 import { el, whenReleased } from "page/dom.js";
 import { count, percent, shortCount, unitOf } from "page/format.js";
 import { textWidth } from "page/graph/scene.js";
-import { maxOf } from "page/lists.js";
+import { clamp, maxOf } from "page/lists.js";
 import { shortener, wrap } from "page/names.js";
 
 Chart.defaults.font.family = FONT;
@@ -59,7 +59,7 @@ function fittedLabels(names, share) {
 
 /** An axis for `series`, and their values in its unit. @param {Series[]} series @param {string} id @param {string} position */
 function valueAxis(series, id, position) {
-  const unit = series[0].seconds ? unitOf(maxOf(series, (one) => maxOf(one.values, Number)) / 2) : undefined;
+  const unit = series[0].seconds ? unitOf(maxOf(series, (one) => maxOf(one.values, (value) => value || 0)) / 2) : undefined;
   const callback = (/** @type {number} */ value) => shortCount(value) + (unit ? ` ${unit.name}` : "");
   const scale = {
     axis: id[0],
@@ -116,6 +116,35 @@ export const columnChart = (label, labels, series, short) => chart(label, 240, {
 
 /** @param {string} label @param {string[]} labels @param {Series[]} series @param {string[]} [short] labels for the axis */
 export const lineChart = (label, labels, series, short) => chart(label, 240, { type: "line", ...cartesian(labels, series, false, short) });
+
+/** @typedef {{at: number, text: string, shades?: boolean}} Mark a line before the item `at`, and perhaps a shade on all after it */
+
+/** @param {Mark} mark @returns {import("chart.js").Plugin} */
+const marker = ({ at, text, shades }) => ({
+  id: "mark",
+  afterDatasetsDraw({ ctx, chartArea: { left, right, top, bottom, height }, scales: { x } }) {
+    const edge = clamp(x.getPixelForValue(at - 0.5), left, right);
+    const fitsRight = edge + textWidth(text, 12) + 8 < right;
+    ctx.save();
+    ctx.fillStyle = `${MUTED}1f`;
+    if (shades) ctx.fillRect(edge, top, right - edge, height);
+    Object.assign(ctx, { fillStyle: INK, font: `12px ${FONT}`, textAlign: fitsRight ? "left" : "right", textBaseline: "top" });
+    ctx.fillRect(edge - 0.5, top, 1, bottom - top);
+    ctx.fillText(text, edge + (fitsRight ? 6 : -6), top + 2);
+    ctx.restore();
+  },
+});
+
+/**
+ * Stacked columns, or bare lines, with a place on their axis marked.
+ * @param {"bar" | "line"} type @param {string} label @param {string[]} labels @param {Series[]} series @param {string[]} [short] @param {Mark} [mark]
+ */
+export function markedChart(type, label, labels, series, short, mark) {
+  const { data, options } = cartesian(labels, series, false, short);
+  for (const scale of Object.values(options.scales)) Object.assign(scale, { stacked: type === "bar" });
+  const datasets = data.datasets.map((dataset) => ({ ...dataset, fill: false, spanGaps: true, pointRadius: labels.length > 60 ? 0 : 2.5 }));
+  return chart(mark ? `${label}. ${mark.text}` : label, 280, { type, data: { labels, datasets }, options, plugins: mark ? [marker(mark)] : [] });
+}
 
 /** @typedef {{name: string, value: number}} Part */
 

@@ -41,14 +41,27 @@ const UNITS = [
   { name: "µs", seconds: 1e-6 },
 ];
 
+let workingTime = false;
+
+/** Working time is never told in days, which could mean 8 hours or 24. @param {boolean} is */
+export const setWorkingTime = (is) => (workingTime = is);
+export const isWorkingTime = () => workingTime;
+
 /** The largest unit that `seconds` fills. @param {number} seconds */
-export const unitOf = (seconds) => UNITS.find((unit) => seconds >= unit.seconds) ?? { name: "s", seconds: 1 };
+export const unitOf = (seconds, inHours = workingTime) =>
+  UNITS.find((unit) => seconds >= unit.seconds && !(inHours && unit.seconds >= DAY)) ?? { name: "s", seconds: 1 };
+
+/** @param {number} seconds @param {{name: string, seconds: number}} unit */
+const inUnit = (seconds, unit) => `${rounded.format(seconds / unit.seconds)} ${unit.name}`;
 
 /** 3.5 h @param {number} seconds */
-export function duration(seconds) {
-  const unit = unitOf(seconds);
-  return `${rounded.format(seconds / unit.seconds)} ${unit.name}`;
-}
+export const duration = (seconds) => inUnit(seconds, unitOf(seconds));
+
+/** The same for time by the clock, even where durations are working time. @param {number} seconds */
+export const elapsed = (seconds) => inUnit(seconds, unitOf(seconds, false));
+
+/** +3, or −2 h. @param {number} value @param {(value: number) => string} show */
+export const signed = (value, show = count) => (value ? (value > 0 ? "+" : "−") + show(Math.abs(value)) : "0");
 
 const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 

@@ -35,9 +35,16 @@ const modules = await Promise.all([
   import("page/views/model.js"),
   import("page/views/conformance.js"),
   import("page/views/bottlenecks.js"),
+  import("page/views/rework.js"),
   import("page/views/variants.js"),
   import("page/views/people.js"),
+  import("page/views/four-eyes.js"),
+  import("page/views/milestones.js"),
   import("page/views/groups.js"),
+  import("page/views/comparison.js"),
+  import("page/views/drivers.js"),
+  import("page/views/trend.js"),
+  import("page/views/slowest.js"),
   import("page/views/cases.js"),
   import("page/views/settings.js"),
 ]);
@@ -77,6 +84,7 @@ function renew(tab, { pending, instead }) {
   if (tab.drawnFrom) return;
   clear(tab);
   tab.drawnFrom = report;
+  fill(required("#calendar"), `Durations are working time: ${report?.calendar}`).hidden = !report?.calendar;
   tab.update = drawView(tab);
 }
 

@@ -1,6 +1,6 @@
 // The data that src/report/*.c writes. Durations are seconds, and times are milliseconds. The source may replace it,
 // so no module reads it as it loads.
-import { counted } from "page/format.js";
+import { counted, setWorkingTime } from "page/format.js";
 
 /**
  * @template Row
@@ -9,7 +9,7 @@ import { counted } from "page/format.js";
 
 /**
  * @typedef {{id: number, name: string, events: number, cases: number, starts: number, ends: number,
- *   work: number}} Totals an activity or a resource
+ *   work: number, repeatCases: number}} Totals an activity or a resource
  * @typedef {{source: number, target: number, count: number}} Link
  * @typedef {Link & {back: number, cases: number, total: number, min: number, median: number, p95: number,
  *   max: number}} Step `back` counts the opposite step, and the rest are waiting times
@@ -21,6 +21,7 @@ import { counted } from "page/format.js";
  * @property {number} cases
  * @property {number} largestCase
  * @property {boolean} timed
+ * @property {string | null} calendar the working time that durations count
  * @property {number} firstTime
  * @property {number} lastTime
  * @property {number} waiting over all steps
@@ -84,6 +85,7 @@ export function adopt({ settings, sections, ...rest }) {
   const none = { rows: [], omitted: 0 };
   const parts = { variants: none, resources: none, handovers: none, partners: none, tasks: none };
   report = /** @type {any} */ ({ ...parts, ...Object.fromEntries(Object.entries(rest).map(([key, value]) => [key, unpacked(value)])), settings, sections });
+  setWorkingTime(Boolean(report.calendar));
   activities = new Map(report.activities.rows.map((activity) => [activity.id, activity]));
   resources = new Map(report.resources.rows.map((resource) => [resource.id, resource]));
   busiestActivities = report.activities.rows.toSorted((a, b) => b.events - a.events);

@@ -1,5 +1,5 @@
-// The process map of two snapshots together, coloured by what changed.
-import { BY_COUNT, BY_WAIT, CHANGE_POINTER, PER_CASE, changes, colourOf, nameOf, omissions, stepName, strength, verdict } from "page/changes.js";
+// The process map of two snapshots or two groups together, coloured by what changed.
+import { BY_COUNT, BY_WAIT, CHANGE_POINTER, PER_CASE, changes, colourOf, groupName, nameOf, omissions, stepFile, stepName, strength, verdict } from "page/changes.js";
 import { choice, slider } from "page/controls.js";
 import { el, facts, note } from "page/dom.js";
 import { count, duration, fraction } from "page/format.js";
@@ -18,8 +18,11 @@ const MOST_PATHS = 150;
 const FIRST_FREQUENT = 14;
 const FIRST_CHANGED = 10;
 
-/** @param {StepChange} step @returns {Path} */
-const asPath = (step) => ({ ...step, count: Math.max(...step.counts) });
+/** Groups differ in size, so the smaller counts as if it were as large. @param {StepChange} step @returns {Path} */
+function asPath(step) {
+  const { cases } = changes();
+  return { ...step, count: Math.max(...step.counts.map((times, side) => (groupName(side) ? (times * Math.max(...cases)) / cases[side] : times))) };
+}
 
 /** The paths of both logs, the most frequent first. */
 const allPaths = derived(() => {
@@ -68,7 +71,7 @@ const edgeOf = (path, measure, largest) => ({
 function details(title, item) {
   /** @param {(number | null)[] | undefined} values @param {(value: number) => string} show */
   const both = (values, show) => (values ?? []).map((value) => (value === null ? "none" : show(value))).join(" → ");
-  return [el("h3", {}, title), facts(
+  return [el("h3", {}, title), groupName(0) !== undefined && note(`${groupName(0)} → ${groupName(1)}`), facts(
     ["Times", both(item.counts, count)],
     ["Per case", both(PER_CASE.of(item), fraction)],
     changes().timed && item.waits !== undefined && ["Mean waiting", both(item.waits, duration)])];
@@ -80,7 +83,7 @@ function describe(id) {
   const activity = changes().activities.find((other) => String(other.id) === id);
   if (path) return details(stepName(path), path);
   if (endsOf(id).length === 1) return details(nameOf(Number(id)), activity ?? { counts: changes().cases });
-  return [note("Click an activity or a path for its figures before and now.")];
+  return [note(`Click an activity or a path for its figures ${groupName(0) ? "in both groups" : "before and now"}.`)];
 }
 
 /** @param {Measure} measure */
@@ -88,18 +91,17 @@ const scaleOf = ({ words }) => ({ low: words[0], high: words[1], colours: Array.
 
 function findable() {
   const { activities, activityCount } = changes();
-  return { items: activities, absent: activities.length < activityCount ? "No activity in this page has that name. tables/dfg-change.csv has the rare ones too." : "No activity has that name." };
+  return { items: activities, absent: activities.length < activityCount ? `No activity in this page has that name. ${stepFile()} has the rare ones too.` : "No activity has that name." };
 }
 
-/** @param {HTMLElement} root */
-function draw(root) {
-  const measure = choice("Show", "measure", [PER_CASE, BY_COUNT, ...(changes().timed ? [BY_WAIT] : [])]);
-  const mostChanged = slider("Most changed paths", "changed", 0);
+/** @param {string} title @param {Measure[]} measures what it offers, beside waiting times */
+export function changeMap(title, measures) {
+  const measure = choice("Show", "measure", [...measures, ...(changes().timed ? [BY_WAIT] : [])]);
+  const mostChanged = slider(groupName(0) ? "Most different paths" : "Most changed paths", "changed", 0);
   const mostFrequent = slider("Most frequent paths", "frequent", 1);
-  const stage = new Stage({ title: "Map of changes", pointer: CHANGE_POINTER, findable, controls: [measure.element, mostChanged.element, mostFrequent.element] });
-  root.append(stage.element);
+  const stage = new Stage({ title, pointer: CHANGE_POINTER, findable, controls: [measure.element, mostChanged.element, mostFrequent.element] });
 
-  return () => {
+  function update() {
     const [by, chosen, paths] = [measure.value(), CHANGE_POINTER.read(), allPaths()];
     const changed = descending(paths.filter((path) => by.weight(path) > 0), by.weight);
     const frequent = paths.slice(0, mostFrequent.within(FIRST_FREQUENT, Math.min(paths.length, MOST_PATHS)));
@@ -115,11 +117,19 @@ function draw(root) {
       graph: { nodes: [...BOUNDARY_NODES, ...nodes], edges: drawn.map((path) => edgeOf(path, by, largest)) },
       subject: `Measure: ${by.name}`,
       scale: scaleOf(by),
-      legend: ["Width shows how frequent a path is."],
+      legend: [groupName(0) !== undefined && `Colours and labels tell how it is in ${groupName(1)}, against ${groupName(0)}.`, "Width shows how frequent a path is."],
       status: [omissions()],
       details: describe(chosen),
     });
-  };
+  }
+  return { element: stage.element, update };
+}
+
+/** @param {HTMLElement} root */
+function draw(root) {
+  const map = changeMap("Map of changes", [PER_CASE, BY_COUNT]);
+  root.append(map.element);
+  return map.update;
 }
 
 /** @type {import("page/main.js").View} */

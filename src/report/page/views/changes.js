@@ -1,7 +1,7 @@
 // Two snapshots side by side: their events, and the steps that became more or less frequent, faster or slower.
-import { BY_WAIT, CHANGE_POINTER, PER_CASE, changes, difference, omissions, signed, stepName, verdict } from "page/changes.js";
+import { BY_WAIT, CHANGE_POINTER, PER_CASE, changes, difference, omissions, stepName, verdict } from "page/changes.js";
 import { card, heading, note, stack, tiles } from "page/dom.js";
-import { count, duration, percent } from "page/format.js";
+import { count, duration, percent, signed } from "page/format.js";
 import { descending } from "page/lists.js";
 import { linkId } from "page/report.js";
 import { link } from "page/state.js";

@@ -1,13 +1,15 @@
-// Case durations by the column of --by. The slowest groups lead, however small they are.
+// Cases, their durations and their outcomes by each column of --by. The slowest groups lead, however small they are.
+import { FEW_CASES, answer, caveat } from "page/answer.js";
 import { barChart } from "page/charts.js";
 import { BLUE, ORANGE, VERMILION } from "page/colours.js";
-import { card, columns, el, heading, note, tiles } from "page/dom.js";
-import { counted, duration, percent } from "page/format.js";
+import { card, columns, el, heading, note, stack, tiles } from "page/dom.js";
+import { countAndShare, counted, duration, percent } from "page/format.js";
 import { descending } from "page/lists.js";
 import { report } from "page/report.js";
 import { table } from "page/table.js";
 
-/** @typedef {{value: string, cases: number, events: number, mean_s: number, median_s: number, p95_s: number}} Group */
+/** @typedef {{value: string, cases: number, events: number, mean_s: number, median_s: number, p95_s: number, outcome_cases: number}} Group */
+/** @typedef {{column: string, banded: boolean, says: string[], rows: Group[], omitted: number}} Grouping */
 
 const BARS = 15;
 /** A group stands out if its cases take this many times as long as the others. */
@@ -16,6 +18,12 @@ const SLOW_OF_A_KIND = 3;
 
 /** @param {Group} group */
 const nameOf = (group) => group.value || "(empty)";
+
+/** @returns {string | false} the title of the figures of --outcome */
+const outcomeTitle = () => typeof report.settings.outcome === "string" && `With ${report.settings.outcome}`;
+
+/** @param {Group} group */
+const outcomeShare = (group) => group.outcome_cases / group.cases;
 
 /** The mean duration of all other cases. @param {Group} group */
 const othersMean = ({ cases, mean_s }) => (cases < report.cases ? Math.max(report.duration.total - cases * mean_s, 0) / (report.cases - cases) : mean_s);
@@ -42,20 +50,28 @@ function charts(groups) {
   /** @param {string} name @param {"median_s" | "mean_s"} key @param {string} colour */
   const durations = (name, key, colour) => ({ name, values: groups.map((group) => group[key]), colour, show: duration, seconds: true });
   const colours = groups.map((group) => (isSlow(group) ? VERMILION : BLUE));
+  const outcome = outcomeTitle();
   return columns(
+    outcome && card(outcome, barChart("Outcome by group", names,
+      [{ name: "Of 100 cases", values: groups.map((group) => 100 * outcomeShare(group)), colour: ORANGE, show: (share) => percent(share, 100) }]), note("In percent of the group's cases.")),
     card("Cases", barChart("Cases by group", names, [{ name: "Cases", values: groups.map((group) => group.cases), colour: BLUE, colours }]),
       groups.some(isSlow) && note(`Red: its cases take at least ${SLOW} times as long as the others, on average.`)),
     report.timed && card("Case duration",
       barChart("Case duration by group", names, [durations("Median", "median_s", BLUE), durations("Mean", "mean_s", ORANGE)])));
 }
 
-/** @param {string} column @param {Group[]} groups */
-const listOf = (column, groups) =>
-  table("Groups", [
-    { title: column, value: nameOf, show: (name, group) => el("span", {}, name, isSlow(group) && el("span", { class: "slow" }, slowness(group))) },
+/** @param {Group} group */
+const nameCell = (group) =>
+  el("span", {}, nameOf(group), isSlow(group) && el("span", { class: "slow" }, slowness(group)), group.cases < FEW_CASES && caveat("few cases"));
+
+/** @param {string} label @param {string} column @param {Group[]} groups */
+const listOf = (label, column, groups) =>
+  table(label, [
+    { title: column, value: nameOf, show: (_, group) => nameCell(group) },
     { title: "Cases", value: (group) => group.cases, bar: BLUE },
     { title: "Share", value: (group) => group.cases, show: (cases) => percent(cases, report.cases) },
     { title: "Events", value: (group) => group.events },
+    Boolean(outcomeTitle()) && { title: String(outcomeTitle()), value: outcomeShare, show: (_, group) => countAndShare(group.outcome_cases, group.cases) },
     report.timed && { title: "Mean duration", value: (group) => group.mean_s, show: duration, bar: ORANGE },
     report.timed && { title: "Median", value: (group) => group.median_s, show: duration },
     report.timed && { title: "95th pct.", value: (group) => group.p95_s, show: duration },
@@ -64,21 +80,23 @@ const listOf = (column, groups) =>
 /** @param {Group} group @returns {import("page/dom.js").Fact} */
 const slowTile = (group) => [nameOf(group), slowness(group), `${duration(group.mean_s)} against ${duration(othersMean(group))}, in ${counted(group.cases, "case")}`];
 
-/** @param {HTMLElement} root */
-function draw(root) {
-  /** @type {{column: string, rows: Group[], omitted: number}} */
-  const { column, rows, omitted } = report.sections.groups;
+/** @param {Grouping} grouping @param {number} index */
+function groupingOf({ column, banded, says, rows, omitted }, index) {
   const slow = slowest(rows);
-  const groups = [...new Set([...slow, ...descending(rows, (group) => group.cases)])];
-  root.append(
+  const groups = banded ? rows : [...new Set([...slow, ...descending(rows, (group) => group.cases)])];
+  return stack(
     heading(`Cases by ${column}`, "A case belongs to the group of its first value that is not empty.",
-      slow.length > 0 && " The slowest groups come first, and then the largest.",
-      groups.length > BARS && ` The charts show the ${slow.length ? `first ${BARS}` : `${BARS} largest groups`}.`),
-    ...(slow.length ? [tiles(...slow.slice(0, SLOW_OF_A_KIND).map(slowTile))] : []),
+      !banded && slow.length > 0 && " The slowest groups come first, and then the largest.",
+      groups.length > BARS && ` The charts show the ${slow.length || banded ? `first ${BARS}` : `${BARS} largest groups`}.`),
+    answer(says),
+    slow.length > 0 && tiles(...slow.slice(0, SLOW_OF_A_KIND).map(slowTile)),
     charts(groups.slice(0, BARS)),
-    card("All groups", listOf(column, groups),
+    card("All groups", listOf(index ? `Groups ${index + 1}` : "Groups", column, groups),
       omitted > 0 && note(`This page has the largest and the slowest, and leaves out ${counted(omitted, "group")}. tables/groups.csv has them all.`)));
 }
 
+/** @param {HTMLElement} root */
+const draw = (root) => root.append(...report.sections.groups.map(groupingOf));
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "groups", title: "Groups", sections: ["groups"], draw };
+export const view = { id: "groups", title: "Groups", sections: ["groups"], opens: true, draw };

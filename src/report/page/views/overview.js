@@ -2,8 +2,9 @@
 import { columnChart, doughnutChart, lineChart } from "page/charts.js";
 import { BLUE, GREY, ORANGE, PALETTE } from "page/colours.js";
 import { card, columns, el, heading, note, stack, tiles } from "page/dom.js";
-import { DAY, count, counted, date, dateAndTime, duration, fraction, percent } from "page/format.js";
-import { clamp, descending, sumOf } from "page/lists.js";
+import { DAY, count, counted, date, dateAndTime, duration, elapsed, fraction, percent } from "page/format.js";
+import { histogram } from "page/histogram.js";
+import { descending, sumOf } from "page/lists.js";
 import { keepOrDropColumn, lasting, starting, withActivity } from "page/live/drill.js";
 import { rangePicker } from "page/live/range.js";
 import { qualityCard, rowsCard } from "page/quality.js";
@@ -11,17 +12,11 @@ import { busiestActivities, report, sizeOf } from "page/report.js";
 import { link } from "page/state.js";
 import { table } from "page/table.js";
 
-const HISTOGRAM_BARS = 40;
 const TIMELINE_BARS = 200;
 /** Nights make periods shorter than a day jagged, so they serve only where few are needed. */
 const BARS_WITHIN_DAYS = 60;
 /** Whole weeks come after days, because weekends would make any other period jagged. */
 const PERIODS = [1, 2, 5, 10, 30, ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360].map((minutes) => minutes * 60), DAY, 7 * DAY];
-const ROUND_SECONDS = [
-  ...[1e-3, 0.01, 0.1, 1, 2, 5, 10, 30],
-  ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720].map((minutes) => minutes * 60),
-  ...[1, 2, 3, 5, 10, 20, 50, 100, 365.25, 3652.5, 36525, 365250].map((days) => days * DAY),
-];
 
 function headline() {
   const { duration: durations, timed } = report;
@@ -31,25 +26,19 @@ function headline() {
     ["Cases", count(report.cases), counted(sizeOf(report.variants), "variant")],
     ["Activities", count(sizeOf(report.activities)), `by ${counted(sizeOf(report.resources), "resource")}`.replace("by 0 ", "with no ")],
     timed && ["Median case duration", duration(durations.median), `mean ${duration(durations.total / report.cases)}`],
-    timed && ["Time span", duration((report.lastTime - report.firstTime) / 1000), `${moment(report.firstTime)} to ${moment(report.lastTime)}`]);
+    timed && ["Time span", elapsed((report.lastTime - report.firstTime) / 1000), `${moment(report.firstTime)} to ${moment(report.lastTime)}`]);
 }
 
-/** Bars of one round width up to the 95th percentile or beyond, and one bar for the longer cases. */
 function durationCard() {
   const { min, p95, max } = report.duration;
-  const width = ROUND_SECONDS.find((seconds) => seconds * HISTOGRAM_BARS > p95 && seconds * HISTOGRAM_BARS * 1e4 > max) ?? max;
-  const values = new Array(Math.min(Math.floor(max / width), HISTOGRAM_BARS) + 1).fill(0);
-  // A bin that holds a bar's edge goes to the later bar, since many cases last exactly a round time.
-  for (const { high, cases } of report.durationBins.rows) values[clamp(Math.ceil(high / width) - 1, 0, values.length - 1)] += cases;
-  const labels = values.map((_, i) =>
-    i === HISTOGRAM_BARS ? `${duration(i * width)} or more` : `${i ? duration(i * width) : 0} to ${duration((i + 1) * width)}`);
-  const ticks = values.map((_, i) => (i ? duration(i * width) : "0") + (i === HISTOGRAM_BARS ? " +" : ""));
+  const { width, labels, ticks, isCut, count: countBins } = histogram(report.duration);
+  const values = countBins(report.durationBins.rows);
   const chart = columnChart("Cases by duration", labels, [{ name: "Cases", values, colour: BLUE }], ticks);
   const edges = [...values.map((_, i) => (i ? duration(i * width) : "0")), "the longest"];
   return card("Case duration", chart,
     rangePicker(chart, { key: "lasting", edges, cases: "Cases that last", casesOf: (first, end) => lasting(first * width, end < values.length ? end * width : Infinity) }),
     note(`From ${duration(min)} to ${duration(max)}; 95% of cases take at most ${duration(p95)}. `,
-      values.length > HISTOGRAM_BARS && `The last bar has all that take ${labels.at(-1)}. `,
+      isCut && `The last bar has all that take ${labels.at(-1)}. `,
       "A case within 2% of a bar's edge may be in its neighbour."));
 }
 
@@ -77,7 +66,7 @@ function timelineCards() {
     return during;
   });
   const events = periods.map((period) => sumOf(period, (bin) => bin.events));
-  const period = seconds === DAY ? "day" : `period of ${seconds % DAY ? duration(seconds) : `${seconds / DAY} days`}`;
+  const period = seconds === DAY ? "day" : `period of ${seconds % DAY ? elapsed(seconds) : `${seconds / DAY} days`}`;
   const chart = columnChart("Events over time", labels, [{ name: "Events", values: events, colour: BLUE }], ticks);
   const spelled = (/** @type {number} */ edge) => new Date(bounds[edge]).toISOString().replace(".000", "");
   return columns(

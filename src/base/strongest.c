@@ -1,4 +1,4 @@
-#include "report/strongest.h"
+#include "base/strongest.h"
 
 #include <stdlib.h>
 
