@@ -10,15 +10,21 @@ if [[ ${1-} == -h || ${1-} == --help ]]; then
     sed -n '2,4s/^# //p' "$0"
     exit
 fi
-if [[ $# -eq 0 || $1 == -* ]]; then
+if [[ $# -eq 0 || $1 == -?* ]]; then
     set -- "$root/docs/orders.csv" "$@"
 fi
 
-"$root/scripts/build.sh"
+# Of this shell's pipes, only standard input reaches the ranks.
+if [[ $1 == /dev/fd/* ]]; then
+    exec <"$1"
+    set -- - "${@:2}"
+fi
+
+"$root/scripts/build.sh" </dev/null
 
 name=$(basename -- "$1")
 output=(-o "${name%%.*}-results" --force)
-[[ ${name%%.*} ]] || output=(-o results --force)
+[[ ${name%%.*} && $name != - ]] || output=(-o results --force)
 for argument; do
     [[ $argument == -o* || $argument == --output || $argument == --output=* ]] && output=()
 done
