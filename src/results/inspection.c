@@ -98,7 +98,7 @@ static void add_file(const json_t *file, cm_buffer *text, cm_error *err)
     if (cm_json_string_at(file, "compression"))
         cm_buffer_print(text, err, ", %s", cm_json_string_at(file, "compression"));
     bool whole = json_is_false(json_object_get(file, "sliced"));
-    cm_buffer_print(text, err, "%s\n\n", whole ? ", read by one rank" : "");
+    cm_buffer_print(text, err, "%s\n\n", whole ? ", decoded by one rank" : "");
     add_table(file, text, err);
     cm_buffer_print(text, err, "\n");
 }

@@ -1,24 +1,23 @@
-/* Two bytes choose a place in a workbook's parts, and the cuts. The rest goes there. A sheet must give the
- * same rows in one slice as in many. */
+/* Two bytes choose a place in a workbook's parts, and the cuts. The rest goes there. */
 #include "archives.h"
 #include "fuzz.h"
 
-#define NAME(text) "<c t='inlineStr'><is><t>" text "</t></is></c>"
-#define ROW "<row><c t='s'><v>0</v></c><c s='1'><v>45311.5</v></c><c s='2'><v>@1.5</v></c></row>"
+#define NAME(text) "<c t=\"inlineStr\"><is><t>" text "</t></is></c>"
+#define ROW "<row><c t=\"s\"><v>0</v></c><c s=\"1\"><v>45311.5</v></c><c s=\"2\"><v>@1.5</v></c></row>"
 
 /* Each @ is a place. */
 static const char *const parts[][2] = {
-    {"_rels/.rels", "<r><Relationship Type='/officeDocument' Target='@x/b'/></r>"},
-    {"x/b", "<workbook>@<sheets><sheet name='Log' id='1'/>@</sheets></workbook>"},
-    {"x/_rels/b.rels",
-     "<r>@<Relationship Id='1' Type='/worksheet' Target='@s'/><Relationship Type='/styles' Target='y'/>"
-     "<Relationship Type='/sharedStrings' Target='t'/></r>"},
-    {"x/y", "<s><numFmts><numFmt numFmtId='164' formatCode='@'/>@</numFmts><cellXfs><xf/><xf "
-            "numFmtId='22'/><xf numFmtId='164'/>@</cellXfs></s>"},
+    {"_rels/.rels", "<r><Relationship Type=\"/officeDocument\" Target=\"@x/b\"/></r>"},
+    {"x/b", "<workbook>@<sheets><sheet name=\"Log\" id=\"1\"/>@</sheets></workbook>"},
+    {"x/_rels/b.rels", "<r>@<Relationship Id=\"1\" Type=\"/worksheet\" Target=\"@s\"/><Relationship "
+                       "Type=\"/styles\" Target=\"y\"/>"
+                       "<Relationship Type=\"/sharedStrings\" Target=\"t\"/></r>"},
+    {"x/y", "<s><numFmts><numFmt numFmtId=\"164\" formatCode=\"@\"/>@</numFmts><cellXfs><xf/><xf "
+            "numFmtId=\"22\"/><xf numFmtId=\"164\"/>@</cellXfs></s>"},
     {"x/t", "<sst>@<si>@<t>a@</t></si></sst>"},
     {"x/s", "<worksheet>@<sheetData>@<row>" NAME("case") NAME("time")
-                NAME("activity") "@</row>" ROW "@<row>@</row><row><c s='1'>@</c></row><row><c "
-                                 "s='1'><v>@</v></c></row></sheetData>@</worksheet>"},
+                NAME("activity") "@</row>" ROW "@<row>@</row><row><c s=\"1\">@</c></row><row><c "
+                                 "s=\"1\"><v>@</v></c></row></sheetData>@</worksheet>"},
 };
 #define PLACES 20
 #define ROWS_BELOW_HEADER 13 /* the first place that cannot hold the first row */
@@ -45,19 +44,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size < 2)
         return 0;
     cm_buffer file = workbook_with((cm_text){(const char *)data + 2, size - 2}, data[0] % PLACES);
-    test_log log;
-    const bool opened = log_open(&log, cm_buffer_text(&file), NULL);
-    require(opened || size > 2);
     /* Where only some rows state their numbers, those of the others depend on the cuts. */
-    if (opened && log.input.facts.format == CM_FORMAT_WORKBOOK) {
-        char *whole = log_read(&log, (reading_plan){.offsets = true});
-        char *sliced = log_read(&log, (reading_plan){.chunk = 16 + data[1], .offsets = true});
-        require(strcmp(whole, sliced) == 0 ||
-                (data[0] % PLACES < ROWS_BELOW_HEADER && memchr(data, '=', size)));
-        free(whole);
-        free(sliced);
-    }
-    log_close(&log);
+    const bool may_be_numbered = data[0] % PLACES < ROWS_BELOW_HEADER && memchr(data, '=', size);
+    require_same_reading(cm_buffer_text(&file), NULL,
+                         (reading_plan){.chunk = may_be_numbered ? 0 : 16 + data[1]});
     cm_buffer_free(&file);
     return 0;
 }

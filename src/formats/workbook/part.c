@@ -34,7 +34,8 @@ void cm_part_close(cm_part *part)
 
 uint64_t cm_part_position(const cm_part *part)
 {
-    return part->origin + (uint64_t)CM_MAX(XML_GetCurrentByteIndex(part->expat), 0);
+    return part->skimmed_tag ? part->skimmed_tag
+                             : part->origin + (uint64_t)CM_MAX(XML_GetCurrentByteIndex(part->expat), 0);
 }
 
 void cm_part_stop(cm_part *part)
@@ -61,7 +62,7 @@ static const char *without_prefix(const char *name)
     return name;
 }
 
-static void XMLCALL on_start(void *context, const char *name, const char **attributes)
+void XMLCALL cm_part_on_start(void *context, const char *name, const char **attributes)
 {
     cm_part *part = context;
     part->full_name = name;
@@ -73,7 +74,7 @@ static void XMLCALL on_start(void *context, const char *name, const char **attri
         cm_part_stop(part);
 }
 
-static void XMLCALL on_end(void *context, const char *name)
+void XMLCALL cm_part_on_end(void *context, const char *name)
 {
     cm_part *part = context;
     if (!part->stopped && part->handlers.end)
@@ -83,7 +84,7 @@ static void XMLCALL on_end(void *context, const char *name)
         cm_part_stop(part);
 }
 
-static void XMLCALL on_text(void *context, const char *text, int length)
+void XMLCALL cm_part_on_text(void *context, const char *text, int length)
 {
     cm_part *part = context;
     if (part->text && part->text->length - part->text_start + (size_t)length > CM_LONGEST_CELL)
@@ -110,8 +111,8 @@ bool cm_part_begin(cm_part *part, uint64_t offset, cm_text opening, cm_part_hand
 {
     XML_ParserReset(part->expat, NULL);
     XML_SetUserData(part->expat, part);
-    XML_SetElementHandler(part->expat, on_start, on_end);
-    XML_SetCharacterDataHandler(part->expat, on_text);
+    XML_SetElementHandler(part->expat, cm_part_on_start, cm_part_on_end);
+    XML_SetCharacterDataHandler(part->expat, cm_part_on_text);
     XML_SetStartDoctypeDeclHandler(part->expat, on_doctype);
     part->handlers = handlers;
     part->text = NULL;

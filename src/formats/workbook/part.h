@@ -28,6 +28,7 @@ typedef struct {
     uint64_t origin, offset; /* of what expat counts as its first byte, and of the next byte for it */
     size_t depth;            /* of the element at hand; the root's is 1 */
     const char *full_name;   /* of that element, with its prefix, while it starts */
+    uint64_t skimmed_tag;    /* its offset, if that was not by expat (see skim.h); or 0 */
     bool stopped, ended;
     cm_error *err;
 } cm_part;
@@ -44,6 +45,11 @@ bool cm_part_feed(cm_part *part, cm_error *err);
 
 /* Parses until it has. */
 bool cm_part_finish(cm_part *part, cm_error *err);
+
+/* What expat calls. The context is the part. */
+void XMLCALL cm_part_on_start(void *context, const char *name, const char **attributes);
+void XMLCALL cm_part_on_end(void *context, const char *name);
+void XMLCALL cm_part_on_text(void *context, const char *text, int length);
 
 /* For handlers. After stopping, none is called until the next beginning. */
 void cm_part_stop(cm_part *part);

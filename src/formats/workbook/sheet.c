@@ -4,12 +4,14 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "formats/workbook/skim.h"
 
 enum { ROOT = 1, DATA, ROW, CELL }; /* depths */
 
 #define MOST_COLUMNS 16384
 #define LONGEST_ROW (16 * CM_MIB)
 #define LONGEST_TAG_NAME 64
+#define EXPAT_STRETCH (16 * CM_KIB) /* where one row is not plain, the next are likely not either */
 #define GUESS_BLOCK 4096
 
 static bool is(const char *name, const char *other)
@@ -20,8 +22,8 @@ static bool is(const char *name, const char *other)
 static void start_row(cm_sheet *sheet, const char **attributes)
 {
     const uint64_t offset = cm_part_position(&sheet->part);
-    if (offset >= sheet->slice->limit) {
-        sheet->slice->end = offset;
+    if (offset >= sheet->limit) {
+        sheet->end = offset;
         cm_part_stop(&sheet->part);
         return;
     }
@@ -29,7 +31,7 @@ static void start_row(cm_sheet *sheet, const char **attributes)
         sheet->numbered ? cm_part_number(cm_text_of(cm_part_attribute(attributes, "r")), UINT32_MAX, 0) : 0;
     sheet->row.offset = offset;
     sheet->row.line = number ? number - 1 : sheet->next_line;
-    sheet->next_line = sheet->row.line + 1;
+
     sheet->row.count = sheet->row.texts.length = sheet->next_column = 0;
     sheet->in_row = true;
 }
@@ -88,6 +90,8 @@ static void on_start(void *context, const char *name, const char **attributes)
 {
     cm_sheet *sheet = context;
     const size_t depth = sheet->part.depth;
+    if (depth == ROW) /* what was skimmed only in part may have left these set */
+        sheet->in_row = sheet->in_cell = false;
     if (sheet->in_cell)
         start_in_cell(sheet, name);
     else if (depth == CELL && sheet->in_row && is(name, "c"))
@@ -95,7 +99,7 @@ static void on_start(void *context, const char *name, const char **attributes)
     else if (depth == ROW && sheet->in_data && is(name, "row"))
         start_row(sheet, attributes);
     else if (depth == DATA)
-        sheet->in_data = cm_part_position(&sheet->part) < sheet->slice->begin; /* only the one in `opening` */
+        sheet->in_data = cm_part_position(&sheet->part) < sheet->begin; /* only the one in `opening` */
 }
 
 static void end_cell(cm_sheet *sheet)
@@ -125,6 +129,7 @@ static void on_end(void *context, const char *name)
         end_cell(sheet);
     } else if (sheet->part.depth == ROW && sheet->in_row) {
         sheet->in_row = false;
+        sheet->next_line = sheet->row.line + 1;
         if (sheet->row.count)
             sheet->sink.take(sheet->sink.context, &sheet->row, sheet->part.err);
     }
@@ -149,20 +154,32 @@ static bool guess_start(cm_sheet *sheet, cm_slice *slice, cm_error *err)
     return true;
 }
 
+/* Reads on from `end`, which it moves to the start of a later row, or to the end of the part. */
+static bool read_stretch(cm_sheet *sheet, uint64_t limit, cm_error *err)
+{
+    cm_part *part = &sheet->part;
+    sheet->begin = sheet->end;
+    sheet->limit = limit;
+    sheet->end = part->size;
+    sheet->in_data = sheet->in_row = sheet->in_cell = false;
+    if (!cm_part_begin(part, sheet->begin, cm_buffer_text(&sheet->opening),
+                       (cm_part_handlers){on_start, on_end, sheet}, err) ||
+        (sheet->skims && !cm_part_skim(part, err)))
+        return false;
+    sheet->limit = sheet->skims ? CM_MIN(limit, part->offset + EXPAT_STRETCH) : limit;
+    return cm_part_finish(part, err);
+}
+
 bool cm_sheet_read(cm_sheet *sheet, cm_slice *slice, uint64_t first_line, cm_sheet_sink sink, cm_error *err)
 {
     if (slice->guess && !guess_start(sheet, slice, err))
         return false;
-    sheet->slice = slice;
     sheet->sink = sink;
     sheet->next_line = first_line;
-    sheet->in_data = sheet->in_row = sheet->in_cell = false;
-    slice->end = sheet->part.size;
-    if (slice->begin < sheet->part.size &&
-        !(cm_part_begin(&sheet->part, slice->begin, cm_buffer_text(&sheet->opening),
-                        (cm_part_handlers){on_start, on_end, sheet}, err) &&
-          cm_part_finish(&sheet->part, err)))
-        return false;
+    for (sheet->end = slice->begin; sheet->end < CM_MIN(slice->limit, sheet->part.size);)
+        if (!read_stretch(sheet, slice->limit, err))
+            return false;
+    slice->end = sheet->end;
     slice->lines = sheet->numbered ? 0 : sheet->next_line;
     slice->at_end = slice->end == sheet->part.size;
     return true;

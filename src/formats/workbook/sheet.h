@@ -38,9 +38,10 @@ typedef struct {
     /* Rows state their numbers, as nearly all writers have them do. Lines are then those, less one, and a
      * slice adds none. Otherwise rows are counted. */
     bool numbered;
+    bool skims; /* for the caller to set; see skim.h */
 
-    /* The slice being read. */
-    cm_slice *slice;
+    /* The stretch being read. */
+    uint64_t begin, limit, end;
     cm_sheet_sink sink;
     cm_sheet_row row;
     cm_sheet_cell cell;

@@ -138,6 +138,7 @@ cm_source *cm_workbook_open(const cm_input *input, const cm_options *options, co
         return NULL;
     }
     source->stream = r->sheet.part.stream;
+    r->sheet.skims = options->parser != CM_PARSER_LIBCSV;
     if (options->no_header)
         snprintf(source->dialect, sizeof source->dialect, "Workbook, no header");
     else if (r->head.number > 1)
