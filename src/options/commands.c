@@ -5,8 +5,9 @@ const cm_command_entry cm_commands[CM_COMMAND_COUNT] = {
                  "LOG... -o DIR",
                  "Mine a log into tables, models and a report",
                  "Orders the events of each case, and counts activities, steps with their waiting times, "
-                 "handovers and variants. Writes tables, graphs and report.html into DIR. A LOG is CSV or "
-                 "XES (also .gz or .zst), Parquet, a casemill .h5 store, or a folder of these.",
+                 "handovers and variants. Writes tables, graphs and report.html into DIR. A LOG is CSV, XES "
+                 "or JSON Lines (also .gz or .zst), Parquet, a workbook, a casemill .h5 store, a folder or a "
+                 "zip of these, or - for standard input.",
                  {{"A log with usual headers", "casemill mine orders.csv -o results"},
                   {"On two cores, naming the columns",
                    "mpirun -np 2 casemill mine orders.csv --case 'Case ID' --resource Region -o by-region"},
