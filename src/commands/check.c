@@ -5,8 +5,7 @@
 #include "commands/check/verdicts.h"
 #include "commands/commands.h"
 #include "commands/folder.h"
-#include "report/model_sections.h"
-#include "report/report.h"
+#include "report/conformance_section.h"
 #include "results/conformance_files.h"
 #include "results/results.h"
 
@@ -36,16 +35,10 @@ static bool add_report(check *c, cm_output *output, cm_error *err)
 {
     for (size_t t = 0; t < c->model.file.net.transition_count; t++)
         c->model.file.net.transitions[t].uses = c->result.transitions[t].matched;
-    cm_diagram diagram;
-    json_t *sections = json_object();
-    bool added = cm_net_diagram(&c->model.file.net, &diagram, err) &&
-                 cm_report_add_section(
-                     sections, "conformance",
-                     cm_conformance_section(&c->result, &diagram, basename(c->job->options->model)), err) &&
-                 cm_folder_add_report(c->job, output, &c->mined.answer.findings, sections, err);
-    json_decref(sections);
-    cm_diagram_free(&diagram);
-    return added;
+    cm_answer *answer = &c->mined.answer;
+    return cm_report_add_conformance(answer->sections, &c->result, c->model.file.drawing,
+                                     basename(c->job->options->model), err) &&
+           cm_folder_add_report(c->job, output, &answer->findings, answer->sections, err);
 }
 
 static bool write_results(check *c, cm_error *err)

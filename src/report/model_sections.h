@@ -3,7 +3,6 @@
 
 #include <jansson.h>
 
-#include "conform/conformance.h"
 #include "model/diagram.h"
 
 /* What page/graph/diagram.js draws. */
@@ -11,6 +10,3 @@ json_t *cm_diagram_section(const cm_diagram *diagram);
 
 /* For page/views/model.js: the same, and as `quality` the model's part of cm_models_summary. */
 json_t *cm_model_section(const cm_diagram *diagram, json_t *quality);
-
-/* For page/views/conformance.js. `diagram` is that of the net, and `model` its file's name. */
-json_t *cm_conformance_section(const cm_conformance *result, const cm_diagram *diagram, const char *model);

@@ -1,6 +1,7 @@
 #include "formats/bpmn/drawing.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/json.h"
 #include "base/number.h"
@@ -73,9 +74,10 @@ static json_t *shape_json(const cm_bpmn *process, uint32_t shape, uint32_t eleme
     uint32_t node = process->node_of[element], definition = cm_bpmn_definition(process, element);
     json_t *json = figure_json(process, shape, element, err);
     json_t *more = json_pack(
-        "{so so* ss* so* so* so* so*}", "box", box_json(process->xml, shape), "trigger",
+        "{so so* ss* so* so* so* so* so*}", "box", box_json(process->xml, shape), "trigger",
         definition == CM_NO_ID ? NULL : name_json(cm_text_of(cm_xml_name(process->xml, definition)), err),
-        "loop", loop_of(process, element), "node", node == CM_NO_ID ? NULL : cm_json_count(node), "expanded",
+        "loop", loop_of(process, element), "checked", flag_json(node != CM_NO_ID), "activity",
+        flag_json(node != CM_NO_ID && process->nodes[node].kind == CM_BPMN_TASK), "expanded",
         flag_json(cm_bpmn_kind_of(process, element, &kind) && kind == CM_BPMN_SCOPE), "continues",
         flag_json(!cm_bpmn_flag(process, element, "cancelActivity", true)), "vertical",
         flag_json(!cm_bpmn_flag(process, shape, "isHorizontal", true)));
@@ -85,7 +87,16 @@ static json_t *shape_json(const cm_bpmn *process, uint32_t shape, uint32_t eleme
     return NULL;
 }
 
-static json_t *line_json(const cm_bpmn *process, uint32_t edge, uint32_t element, cm_error *err)
+/* NULL unless the attribute names an element that is drawn. */
+static json_t *end_json(const cm_bpmn *process, uint32_t element, const char *attribute,
+                        const uint32_t *index_of)
+{
+    uint32_t end = cm_bpmn_follow(process, element, attribute);
+    return end == CM_NO_ID || index_of[end] == CM_NO_ID ? NULL : cm_json_count(index_of[end]);
+}
+
+static json_t *line_json(const cm_bpmn *process, uint32_t edge, uint32_t element, const uint32_t *index_of,
+                         cm_error *err)
 {
     json_t *json = figure_json(process, edge, element, err), *points = json_array();
     CM_FOR_XML_CHILDREN (point, process->xml, edge) {
@@ -94,26 +105,12 @@ static json_t *line_json(const cm_bpmn *process, uint32_t edge, uint32_t element
             cm_json_append(&points, coordinate(process->xml, point, "y"));
         }
     }
-    if (json_object_set_new(json, "points", points) == 0)
+    if (json_object_update_new(json, json_pack("{so so* so*}", "points", points, "source",
+                                               end_json(process, element, "sourceRef", index_of), "target",
+                                               end_json(process, element, "targetRef", index_of))) == 0)
         return json;
     json_decref(json);
     return NULL;
-}
-
-/* The plane that has all the tasks, or CM_NO_ID. */
-static uint32_t find_plane(const cm_bpmn *process)
-{
-    uint32_t plane = CM_NO_ID;
-    for (const cm_bpmn_node *node = process->nodes; node < process->nodes + process->node_count; node++) {
-        if (node->kind != CM_BPMN_TASK)
-            continue;
-        uint32_t shape = process->shape_of[node->element];
-        if (cm_xml_child(process->xml, shape, "Bounds") == CM_NO_ID ||
-            (plane != CM_NO_ID && plane != process->xml->elements[shape].parent))
-            return CM_NO_ID;
-        plane = process->xml->elements[shape].parent;
-    }
-    return plane;
 }
 
 /* Some editors give shapes to what a collapsed subprocess hides. */
@@ -126,26 +123,82 @@ static bool is_hidden(const cm_bpmn *process, uint32_t element)
     return false;
 }
 
-json_t *cm_bpmn_drawing(const cm_bpmn *process, cm_error *err)
+/* The plane that has all the tasks, or CM_NO_ID. */
+static uint32_t find_plane(const cm_bpmn *process)
 {
-    const cm_xml *xml = process->xml;
+    uint32_t plane = CM_NO_ID;
+    for (const cm_bpmn_node *node = process->nodes; node < process->nodes + process->node_count; node++) {
+        if (node->kind != CM_BPMN_TASK)
+            continue;
+        uint32_t shape = process->shape_of[node->element];
+        if (cm_xml_child(process->xml, shape, "Bounds") == CM_NO_ID || is_hidden(process, node->element) ||
+            (plane != CM_NO_ID && plane != process->xml->elements[shape].parent))
+            return CM_NO_ID;
+        plane = process->xml->elements[shape].parent;
+    }
+    return plane;
+}
+
+/* The element that a child of the plane draws, if it is of this kind and in sight. Else CM_NO_ID. */
+static uint32_t drawn_by(const cm_bpmn *process, uint32_t figure, const char *kind)
+{
+    uint32_t element =
+        cm_xml_is(process->xml, figure, kind) ? cm_bpmn_follow(process, figure, "bpmnElement") : CM_NO_ID;
+    return element == CM_NO_ID || is_hidden(process, element) ? CM_NO_ID : element;
+}
+
+/* Fills `index_of`, by element. */
+static json_t *shapes_json(const cm_bpmn *process, uint32_t plane, uint32_t *index_of, cm_error *err)
+{
+    json_t *shapes = json_array();
+    memset(index_of, 0xff, process->xml->count * sizeof *index_of); /* all CM_NO_ID */
+    CM_FOR_XML_CHILDREN (figure, process->xml, plane) {
+        uint32_t element = drawn_by(process, figure, "BPMNShape");
+        if (element == CM_NO_ID || index_of[element] != CM_NO_ID ||
+            cm_xml_child(process->xml, figure, "Bounds") == CM_NO_ID)
+            continue;
+        index_of[element] = (uint32_t)json_array_size(shapes);
+        cm_json_append(&shapes, shape_json(process, figure, element, err));
+    }
+    return shapes;
+}
+
+static json_t *lines_json(const cm_bpmn *process, uint32_t plane, const uint32_t *index_of, cm_error *err)
+{
+    json_t *lines = json_array();
+    CM_FOR_XML_CHILDREN (figure, process->xml, plane) {
+        uint32_t element = drawn_by(process, figure, "BPMNEdge");
+        if (element != CM_NO_ID)
+            cm_json_append(&lines, line_json(process, figure, element, index_of, err));
+    }
+    return lines;
+}
+
+static json_t *start_json(const cm_bpmn *process, const uint32_t *index_of)
+{
+    for (const cm_bpmn_node *node = process->nodes; node < process->nodes + process->node_count; node++)
+        if (node->kind == CM_BPMN_START && node->scope == 0 && index_of[node->element] != CM_NO_ID)
+            return cm_json_count(index_of[node->element]);
+    return NULL;
+}
+
+json_t *cm_bpmn_drawing(const cm_bpmn *process, cm_net *net, cm_error *err)
+{
     uint32_t plane = find_plane(process);
     size_t figures = 0;
-    CM_FOR_XML_CHILDREN (figure, xml, plane)
+    CM_FOR_XML_CHILDREN (figure, process->xml, plane)
         figures++;
-    if (figures == 0 || figures > MOST_DRAWN)
+    uint32_t *index_of =
+        figures && figures <= MOST_DRAWN ? cm_allocate(process->xml->count, sizeof *index_of, err) : NULL;
+    if (!index_of)
         return NULL;
-    json_t *shapes = json_array(), *lines = json_array();
-    CM_FOR_XML_CHILDREN (figure, xml, plane) {
-        uint32_t element = cm_bpmn_follow(process, figure, "bpmnElement");
-        if (element == CM_NO_ID || is_hidden(process, element))
-            continue;
-        if (cm_xml_is(xml, figure, "BPMNShape") && cm_xml_child(xml, figure, "Bounds") != CM_NO_ID)
-            cm_json_append(&shapes, shape_json(process, figure, element, err));
-        else if (cm_xml_is(xml, figure, "BPMNEdge"))
-            cm_json_append(&lines, line_json(process, figure, element, err));
-    }
-    json_t *drawing = json_pack("{so so}", "shapes", shapes, "lines", lines);
+    json_t *shapes = shapes_json(process, plane, index_of, err);
+    json_t *drawing =
+        json_pack("{so so so*}", "shapes", shapes, "lines", lines_json(process, plane, index_of, err),
+                  "start", start_json(process, index_of));
+    for (cm_transition *task = net->transitions; task < net->transitions + net->transition_count; task++)
+        task->shape = index_of[process->nodes[task->shape].element];
+    free(index_of);
     if (!drawing)
         cm_fail_memory(err);
     return drawing;

@@ -9,7 +9,7 @@ static bool read_process(cm_bpmn *process, cm_model *model, cm_error *err)
     if (element != CM_NO_ID && cm_bpmn_read_graph(process, element, err) &&
         cm_bpmn_link_events(process, err) && cm_bpmn_pair_joins(process, err) &&
         cm_bpmn_to_net(process, &model->net, err))
-        model->drawing = cm_bpmn_drawing(process, err);
+        model->drawing = cm_bpmn_drawing(process, &model->net, err);
     return cm_ok(err);
 }
 

@@ -57,7 +57,7 @@ export class Camera {
     const fitting = zoomToFit(bounds, frame);
     const partly = aim === "opening" && fitting < READABLE_ZOOM;
     const zoom = partly ? clamp(frame.width / bounds.width, EASY_ZOOM, 1) : clamp(fitting, this.#cy.minZoom(), NATURAL_ZOOM);
-    const start = this.#scene.nodes.find((node) => node.shape === "start") ?? this.#scene.nodes[0] ?? { x: 0, y: 0 };
+    const start = this.#scene.nodes.find((node) => node.opens || node.shape === "start") ?? this.#scene.nodes[0] ?? { x: 0, y: 0 };
     /** @param {number} room @param {number} low @param {number} high @param {number} focus */
     const offset = (room, low, high, focus) => {
       if ((high - low) * zoom <= room - PADDING) return (room - (low + high) * zoom) / 2;

@@ -19,6 +19,8 @@ const LOOKS = {
   exclusive: { shape: "diamond", title: "Choice", sign: "×", meaning: "A case takes one of the ways." },
   parallel: { shape: "diamond", title: "Parallel", sign: "+", meaning: "A case takes all the ways, in any order." },
   inclusive: { shape: "diamond", title: "One or more", sign: "○", meaning: "A case takes one or more of the ways." },
+  event: { shape: "circle", title: "Event", meaning: "It leaves no event in the log." },
+  other: { shape: "box", title: "Part of the drawing", meaning: "It is no activity of the process that was checked." },
 };
 
 export const LEGEND = "At × a case takes one of the ways, and at + all of them, in any order.";
@@ -46,7 +48,7 @@ export const graphOf = (diagram, markOf) => ({
 });
 
 /** @param {Diagram} diagram */
-export const tasksOf = (diagram) => diagram.elements.flatMap(({ name }, index) => (name ? [{ name, id: String(index) }] : []));
+export const tasksOf = (diagram) => diagram.elements.flatMap(({ kind, name }, index) => (kind === "task" ? [{ name, id: String(index) }] : []));
 
 /** What stands in place of a diagram without elements. @param {Diagram} diagram @param {string} advice */
 export const tooLarge = (diagram, advice) => [el("h3", {}, `With ${count(diagram.size)} flows, this model is too large to draw here.`), note(advice)];

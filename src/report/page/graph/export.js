@@ -41,7 +41,7 @@ function text(lines, middle, size, fill) {
 function nodeParts(node) {
   const { x, y, width, height } = node;
   const paint = paintOf(node);
-  const look = { fill: paint.fill, stroke: paint.outline };
+  const look = { fill: node.hollow ? "none" : paint.fill, stroke: paint.outline, "stroke-width": node.borderWidth };
   const [left, top] = [x - width / 2, y - height / 2];
   const outline = node.shape === "diamond"
     ? svg("polygon", { ...look, points: pairs({ x: left, y }, { x, y: top }, { x: left + width, y }, { x, y: top + height }) })

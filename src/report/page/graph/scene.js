@@ -35,6 +35,9 @@ import { shortener, wrap } from "page/names.js";
  * @property {string[]} lines of the name
  * @property {Point} [nameShift] from the node's middle, to make room for the figure
  * @property {Point} [figureShift]
+ * @property {boolean} [hollow] a frame around other nodes, which takes no click
+ * @property {number} [borderWidth]
+ * @property {boolean} [opens] a graph too large to read as a whole is first shown here, or else at Start
  * @property {Point & {angle: number}} [outside] the middle of the name, where that is not on the node
  *
  * @typedef {GraphNode & Point & Placing} PlacedNode
@@ -150,9 +153,9 @@ export function boundsOf(scene) {
   for (const node of scene.nodes) {
     include(node, node.width, node.height);
     if (!node.outside) continue;
-    const length = textWidth(node.lines[0], NODE_FONT_SIZE);
+    const length = maxOf(node.lines, (line) => textWidth(line, NODE_FONT_SIZE));
     const { angle } = node.outside;
-    include(node.outside, Math.abs(Math.cos(angle)) * length + NODE_FONT_SIZE, Math.abs(Math.sin(angle)) * length + NODE_FONT_SIZE);
+    include(node.outside, Math.abs(Math.cos(angle)) * length + NODE_FONT_SIZE, Math.abs(Math.sin(angle)) * length + node.lines.length * NODE_FONT_SIZE);
   }
   for (const edge of scene.edges) {
     for (const point of edge.points) include(point, 0, 0);

@@ -2,6 +2,7 @@
 import { BLUE, ORANGE } from "page/colours.js";
 import { card, el, heading, note, tiles } from "page/dom.js";
 import { count, counted, percent } from "page/format.js";
+import { diagramOf } from "page/graph/drawing.js";
 import { descending } from "page/lists.js";
 import { shortener } from "page/names.js";
 import { report } from "page/report.js";
@@ -9,6 +10,7 @@ import { table } from "page/table.js";
 import { drawDeviations } from "page/views/deviations.js";
 
 /** @import {Diagram} from "page/graph/diagram.js" */
+/** @import {Drawing} from "page/graph/drawing.js" */
 /** @import {Table} from "page/report.js" */
 
 /**
@@ -25,6 +27,7 @@ import { drawDeviations } from "page/views/deviations.js";
  * @property {number} tokenFitness
  * @property {number | null} precision
  * @property {Diagram} diagram
+ * @property {Drawing} [drawing] that of a BPMN file, from which the diagram is then made
  * @property {Steps[]} uses for each element; `inserted` counts the events inserted right after it
  * @property {Insertion[]} insertions the most frequent
  * @property {Table<Steps & {name: string}>} activities
@@ -82,8 +85,9 @@ function variantCard({ variants }) {
 
 /** @param {HTMLElement} root */
 function draw(root) {
+  const section = report.sections.conformance;
   /** @type {Conformance} */
-  const result = report.sections.conformance;
+  const result = section.drawing ? { ...section, diagram: diagramOf(section.drawing) } : section;
   root.append(heading(`Conformance with ${result.model}`, "Each case is aligned with the nearest complete run of the model."), figures(result));
   const update = drawDeviations(root, result);
   if (result.cost) root.append(activityCard(result), variantCard(result));

@@ -5,6 +5,7 @@ import { action } from "page/controls.js";
 import { el, facts, note, tally } from "page/dom.js";
 import { count, percent, shortCount } from "page/format.js";
 import { LEGEND, graphOf, meaningOf, tasksOf, titleOf, tooLarge } from "page/graph/diagram.js";
+import { graphOfDrawing, layoutOf } from "page/graph/drawing.js";
 import { byId } from "page/graph/pointer.js";
 import { findableActivities } from "page/graph/process.js";
 import { Stage } from "page/graph/stage.js";
@@ -36,14 +37,16 @@ function drawnInsertions(result, chosen) {
 }
 
 /** @param {Conformance} result @param {Insertion[]} insertions @returns {Graph} */
-function deviationGraph({ diagram, uses }, insertions) {
+function deviationGraph({ diagram, drawing, uses }, insertions) {
   const most = Math.max(maxOf(uses, (use) => use.skipped), maxOf(insertions, (insertion) => insertion.count));
   /** @param {string} colour @param {number} times */
   const shade = (colour, times) => mix("#ffffff", colour, 0.2 + (0.8 * times) / most);
-  const { nodes, edges } = graphOf(diagram, (_, index) => {
+  /** @param {number} index */
+  function markOf(index) {
     const { skipped } = uses[index];
     return skipped ? { figure: `${shortCount(skipped)} skipped`, fill: shade(BLUE, skipped) } : {};
-  });
+  }
+  const { nodes, edges } = drawing ? graphOfDrawing(drawing, markOf) : graphOf(diagram, (_, index) => markOf(index));
   for (const insertion of insertions) {
     const id = idOf(insertion);
     nodes.push({ id, shape: "box", name: insertion.name, figure: `${shortCount(insertion.count)} inserted`, fill: shade(ORANGE, insertion.count), aside: true });
@@ -118,11 +121,13 @@ export function drawDeviations(root, result) {
     const [drawn, all] = [sumOf(insertions, (insertion) => insertion.count), sumOf(result.uses, (use) => use.inserted)];
     stage.show({
       graph: deviationGraph(result, insertions),
+      layout: result.drawing && layoutOf(result.drawing),
       subject: `Deviations from ${result.model}`,
       legend: [
         "Blue is an activity of the model that cases skip. Orange is one that they insert, after the activity from which the dashed arrow comes. Darker is more.",
         drawn < all && `The most frequent insertions are drawn: ${percent(drawn, all)} of all ${count(all)}.`,
         LEGEND,
+        Boolean(result.drawing?.shapes.some((shape) => !shape.checked && /task$/i.test(shape.tag))) && "Grey tasks belong to other processes, and were not checked.",
       ],
       details: detailsOf(result, POINTER.read()),
     });

@@ -1,8 +1,8 @@
 // The models of --miner.
 import { FREQUENCY } from "page/colours.js";
 import { choice } from "page/controls.js";
-import { el, facts, note } from "page/dom.js";
-import { count, shortCount } from "page/format.js";
+import { el, facts, note, tally } from "page/dom.js";
+import { count, counted, percent, shortCount } from "page/format.js";
 import { LEGEND, graphOf, meaningOf, tasksOf, titleOf, tooLarge } from "page/graph/diagram.js";
 import { byId } from "page/graph/pointer.js";
 import { findableActivities, nodeFacts } from "page/graph/process.js";
@@ -10,6 +10,13 @@ import { Stage } from "page/graph/stage.js";
 import { busiestActivities, derived, report, sizeOf } from "page/report.js";
 
 /** @import {Diagram, Element} from "page/graph/diagram.js" */
+
+/**
+ * @typedef {{noise: number, fitness: number | null, precision: number | null}} Trial null beyond the search's bound
+ * @typedef {Diagram & {quality: Trial & {left_out: string[], tried?: Trial[]}}} Model
+ */
+
+const NAMED_ACTIVITIES = 8;
 
 const MINERS = [
   { key: "inductive", name: "Inductive Miner", remark: "Every case that starts this model can finish it." },
@@ -48,11 +55,46 @@ function detailsOf(diagram, id = "none") {
   return [el("h3", {}, titleOf(element)), meaningOf(element), activity && nodeFacts(activity)];
 }
 
+/** @param {number | null} value */
+const measure = (value) => (value === null ? "unknown" : percent(value));
+
+/** @param {string[]} names */
+function leftOut(names) {
+  if (!names.length) return [];
+  return [
+    el("h4", {}, "Activities left out"),
+    tally(names.slice(0, NAMED_ACTIVITIES).map((name) => [name, activityNamed().has(name) ? counted(activityNamed().get(name)?.events ?? 0, "event") : ""])),
+    names.length > NAMED_ACTIVITIES && note(`summary.json names ${count(names.length - NAMED_ACTIVITIES)} more.`),
+  ];
+}
+
+/** @param {Model["quality"]} quality */
+function qualityOf({ noise, fitness, precision, left_out: names }) {
+  const activities = sizeOf(report.activities);
+  return [
+    facts(["Fitness", measure(fitness)], ["Precision", measure(precision)], ["Noise", String(noise)], ["Activities", `${count(activities - names.length)} of ${count(activities)}`]),
+    note("Fitness is how much of what cases do the model allows. Precision is how much of what it allows they do."),
+    (fitness === null || precision === null) && note("An unknown figure took too long to find; casemill check searches further."),
+  ];
+}
+
+/** @param {Model["quality"]} quality */
+function trialsOf({ noise, tried }) {
+  if (!tried) return [];
+  return [
+    el("h4", {}, "Fitness and precision at each noise"),
+    tally(tried.map((trial) => [`${trial.noise}${trial.noise === noise ? " (chosen)" : ""}`, `${measure(trial.fitness)}, ${measure(trial.precision)}`])),
+  ];
+}
+
+/** They make way for the details of what is chosen. @param {Model["quality"]} quality */
+const listsOf = (quality) => [...leftOut(quality.left_out), ...trialsOf(quality)];
+
 /** @param {HTMLElement} root */
 function draw(root) {
   const miners = MINERS.filter(({ key }) => key in report.sections);
   const miner = choice("Miner", "miner", miners, miners[0], POINTER.patch(undefined));
-  /** @returns {Diagram} */
+  /** @returns {Model} */
   const diagramOf = () => report.sections[miner.value().key];
   const stage = new Stage({ title: "Process model", pointer: POINTER, findable: () => findable(diagramOf()), controls: [miner.element] });
   root.append(stage.element);
@@ -60,13 +102,13 @@ function draw(root) {
   return () => {
     const [{ key, name, remark }, diagram] = [miner.value(), diagramOf()];
     const advice = `A higher --noise gives a simpler model. models/${key}.bpmn and .pnml open in other tools.`;
-    if (!diagram.elements.length) return stage.showNone(tooLarge(diagram, advice), [note(remark)]);
+    if (!diagram.elements.length) return stage.showNone(tooLarge(diagram, advice), [...qualityOf(diagram.quality), note(remark), ...listsOf(diagram.quality)]);
     stage.show({
       graph: graphOf(diagram, markOf),
       subject: name,
       legend: [`${LEGEND} Activities show their events in the whole log.`],
-      status: [facts(["Activities", `${count(tasksOf(diagram).length)} of ${count(sizeOf(report.activities))}`]), note(remark), note(advice)],
-      details: detailsOf(diagram, POINTER.read()),
+      status: [...qualityOf(diagram.quality), note(remark), note(advice)],
+      details: [...detailsOf(diagram, POINTER.read()), ...(POINTER.read() === undefined ? listsOf(diagram.quality) : [])],
     });
   };
 }
