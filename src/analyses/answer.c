@@ -33,6 +33,7 @@ void cm_answer_free(cm_answer *answer)
 {
     while (answer->table_count)
         cm_table_free(&answer->tables[--answer->table_count]);
+    cm_spool_free(&answer->memberships);
     cm_totals_free(&answer->totals);
     json_decref(answer->findings.settings);
     json_decref(answer->sections);

@@ -12,6 +12,7 @@ typedef struct {
     cm_findings findings;
     cm_table tables[CM_MOST_TABLES];
     size_t table_count;
+    cm_spool memberships; /* of this rank's cases, for `check`; see analyses/memberships.h */
 
     /* On rank 0 */
     json_t *sections;    /* an object of data for the page's views; see cm_report_render */

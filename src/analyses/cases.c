@@ -29,7 +29,7 @@ static bool read_row(cm_table_cursor *cursor, cm_error *err)
     memcpy(cursor->row, row, sizeof row);
     const cm_table_form *form = &cursor->table->form;
     const char *at = pair.value.bytes + sizeof(uint64_t) + sizeof span;
-    for (size_t i = CM_COUNT_OF(row); i < form->field_count; i++) {
+    for (size_t i = CM_COUNT_OF(row); i < cursor->table->read_fields; i++) {
         if (form->fields[i].type == CM_FIELD_TEXT) {
             cursor->row[i] = CM_VALUE(text, cm_counted_take(&at));
             continue;
@@ -45,6 +45,7 @@ typedef struct {
     cm_grouper *groupers; /* of --keep, then of --by */
     cm_milestone *milestones;
     size_t grouper_count, milestone_count;
+    bool is_checked; /* and so gains columns later */
     cm_field *fields;
     cm_words names; /* of the fields */
 
@@ -66,8 +67,12 @@ static bool project(const cm_options *options, cm_projection *projection, cm_err
     return cm_ok(err);
 }
 
-static bool is_taken(const cm_words *names, const char *name)
+static bool is_taken(const tally *t, const char *name)
 {
+    const cm_words *names = &t->names;
+    if (t->is_checked && (cm_text_same_name(cm_text_of(name), cm_text_of("cost")) ||
+                          cm_text_same_name(cm_text_of(name), cm_text_of("fitness"))))
+        return true;
     for (size_t i = 0; i < names->count; i++)
         if (cm_text_same_name(cm_text_of(names->items[i]), cm_text_of(name)))
             return true;
@@ -78,7 +83,7 @@ static bool is_taken(const cm_words *names, const char *name)
 static void add_field(tally *t, const char *name, const char *prefix, cm_field_type type, cm_error *err)
 {
     char *own = cm_format(err, "%s", name);
-    while (own && is_taken(&t->names, own)) {
+    while (own && is_taken(t, own)) {
         char *longer = cm_format(err, "%s%s", prefix, own);
         free(own);
         own = longer;
@@ -115,6 +120,7 @@ static bool open_tally(void *state, const cm_analysis_plan *plan, cm_error *err)
     tally *t = state;
     const cm_options *options = plan->options;
     const size_t columns = options->keep.count + options->grouping_count;
+    t->is_checked = options->command == CM_CHECK;
     t->groupers = cm_allocate(columns, sizeof *t->groupers, err);
     t->milestones = cm_allocate(options->milestone_count, sizeof *t->milestones, err);
     t->fields =

@@ -22,6 +22,7 @@
     X(periods) \
     X(slowest) \
     X(cases) \
+    X(memberships) \
     X(working_together) \
     X(subcontracting) \
     X(similar_activities)

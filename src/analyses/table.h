@@ -56,11 +56,21 @@ typedef struct {
     bool (*read)(cm_table_cursor *cursor, cm_error *err);
 } cm_table_form;
 
+/* Further columns, of what is known only after the analyses have finished. */
+typedef struct {
+    /* Gets a row whose other values are read, and may take from the cursor's `further`. */
+    bool (*fill)(cm_table_cursor *cursor, cm_value *values, cm_error *err);
+    cm_spool records;
+    void *data; /* released with free() */
+} cm_table_extension;
+
 /* Its rows are those of all ranks, in rank order. Zeroed can be freed. */
 typedef struct {
     cm_table_form form; /* it owns a copy of the fields and their names */
     const cm_totals *totals;
     const cm_options *options; /* of its question */
+    size_t read_fields;        /* those before the extension's */
+    cm_table_extension extension;
     cm_spool rows;
     uint64_t own_rows; /* this rank's part, with which the spool starts */
     uint64_t all_rows; /* after cm_table_finish */
@@ -73,6 +83,11 @@ typedef struct {
 bool cm_table_init(cm_table *table, const cm_table_form *form, const cm_totals *totals, cm_spool rows,
                    cm_error *err);
 void cm_table_free(cm_table *table);
+
+/* Not collective. Once, after the last row: adds fields at the end. It takes over the extension in any case.
+ */
+bool cm_table_extend(cm_table *table, const cm_field *fields, size_t count, cm_table_extension extension,
+                     cm_error *err);
 
 /* Not collective: copies a value for each field. */
 bool cm_table_append(cm_table *table, const cm_value *row, cm_error *err);
@@ -91,9 +106,9 @@ bool cm_table_collect(cm_table *table, const cm_team *team, cm_error *err);
 
 struct cm_table_cursor {
     const cm_table *table;
-    cm_value *row;  /* by field */
-    uint64_t index; /* of that row, from 1 */
-    cm_spool_reader reader;
+    cm_value *row;                   /* by field */
+    uint64_t index;                  /* of that row, from 1 */
+    cm_spool_reader reader, further; /* of the rows, and of the extension's records */
 };
 
 /* Reads the rows that this rank has. Release it with cm_table_cursor_free, also after a failure. */

@@ -1,11 +1,14 @@
 /* casemill check */
 #include "analyses/variant_log.h"
 #include "ask/question.h"
+#include "commands/check/breakdown.h"
 #include "commands/check/model.h"
 #include "commands/check/verdicts.h"
 #include "commands/commands.h"
 #include "commands/folder.h"
 #include "report/conformance_section.h"
+#include "report/fitness_section.h"
+#include "report/table_sections.h"
 #include "results/conformance_files.h"
 #include "results/results.h"
 
@@ -28,7 +31,7 @@ static bool check_variants(check *c, cm_error *err)
                            err) &&
         job->team.rank == 0 && cm_conformance_finish(&c->result, err))
         cm_check_model_remark(job, &c->result, err);
-    return cm_team_agree(&job->team, err);
+    return cm_team_agree(&job->team, err) && cm_break_down_verdicts(space, &c->result, &c->mined.answer, err);
 }
 
 static bool add_report(check *c, cm_output *output, cm_error *err)
@@ -36,7 +39,8 @@ static bool add_report(check *c, cm_output *output, cm_error *err)
     for (size_t t = 0; t < c->model.file.net.transition_count; t++)
         c->model.file.net.transitions[t].uses = c->result.transitions[t].matched;
     cm_answer *answer = &c->mined.answer;
-    return cm_report_add_conformance(answer->sections, &c->result, c->model.file.drawing,
+    return cm_report_add_tables(answer, err) && cm_report_add_fitness(answer, err) &&
+           cm_report_add_conformance(answer->sections, &c->result, c->model.file.drawing,
                                      basename(c->job->options->model), err) &&
            cm_folder_add_report(c->job, output, &answer->findings, answer->sections, err);
 }

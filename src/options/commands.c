@@ -36,7 +36,10 @@ const cm_command_entry cm_commands[CM_COMMAND_COUNT] = {
                   "Aligns each variant with a BPMN, PNML or PTML model, and writes fitness, precision, the "
                   "deviations and report.html into DIR.",
                   {{"Where do cases leave the model?",
-                    "casemill check orders.csv --model model/models/inductive.pnml -o conformance"}}},
+                    "casemill check orders.csv --model model/models/inductive.pnml -o conformance"},
+                   {"Which cases, and in which regions?",
+                    "casemill check orders.csv --model model/models/inductive.bpmn --case-table --by Region "
+                    "-o deviants"}}},
     [CM_DIFF] = {"diff",
                  "OLD NEW -o DIR",
                  "Compare two snapshots of a log",

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "base/strongest.h"
 #include "report/json.h"
 #include "report/model_sections.h"
 #include "report/report.h"
-#include "base/strongest.h"
 
 #define DEVIATING_ACTIVITIES 500
 #define DEVIATING_VARIANTS 40

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { REAL_LOGS, file, logOf, mine, openReport, readJson, run, times } from "./harness.mjs";
-import { click, detailsOf, factsOf, graphOf, nodeOf, numberIn, press, saved } from "./reading.mjs";
+import { REAL_LOGS, file, logOf, mine, openReport, readJson, run, timedLog, times } from "./harness.mjs";
+import { chartOf, click, detailsOf, factsOf, graphOf, nodeOf, numberIn, press, saved, tableOf } from "./reading.mjs";
 
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 const SAMPLES = join(REAL_LOGS, "../samples/bpmn");
@@ -88,4 +88,12 @@ test("the Model view has the summary's figures, what is left out, and what was t
   const text = await detailsOf(await openReport(t, tried, { view: "model" }));
   assert.equal(text.match(/%, /g).length, 7);
   assert.ok(text.includes(`${readJson(tried, "summary.json").models.inductive.noise} (chosen)`));
+});
+
+test("fitness is shown by group and by period", async (t) => {
+  const fitting = (day) => ["a", "b", MARKUP].map((name, i) => [name, 1440 * day + i, "North"]);
+  const log = timedLog("log.csv", [fitting(0), fitting(2), [["a", 2880, MARKUP], [MARKUP, 2881, MARKUP]]], ["region"]);
+  const page = await openReport(t, run("check", log, "--model", diagram(), "--process", "Sales", "--by", "region", "--period", "day"));
+  assert.deepEqual((await tableOf(page, "Fitness by region")).map(Object.values), [[MARKUP, "1", "1", "0%", "80%"], ["North", "2", "0", "100%", "100%"]]);
+  assert.deepEqual((await chartOf(page, "Fitness by period"))["Fitting cases"], [100, NaN, 50]);
 });

@@ -15,7 +15,7 @@ import { link, state, updateFollowers, watch } from "page/state.js";
  * @property {string[]} [sections] the view is offered only if `report.sections` has one of these keys
  * @property {() => string | false} [obstacle] why it has nothing to show, which is then said in its place
  * @property {boolean} [compares] a page that compares two logs offers only views that have this
- * @property {boolean} [opens] the page opens on the last offered view that has this
+ * @property {boolean | "first"} [opens] the page opens on the last offered view that has this, unless one has "first"
  * @property {boolean} [live] only `casemill explore` offers it
  * @property {() => ("variants" | "people" | "conformance")[]} [parts] the costly ones that explore must work out for it
  * @property {import("page/live/questions.js").Asks} [asks] the options by which explore gets its `sections`
@@ -97,7 +97,8 @@ function scrollOnArrival(root, { scroll }) {
 
 /** @param {boolean} justArrived by a link or through the history */
 function showView(justArrived = false) {
-  const shown = tabs.find((tab) => tab.view.id === state.view()) ?? tabs.findLast(({ view }) => view.opens && !(isLive && view.sections)) ?? tabs[0];
+  const opening = tabs.filter(({ view }) => view.opens && !(isLive && view.sections));
+  const shown = tabs.find((tab) => tab.view.id === state.view()) ?? opening.find(({ view }) => view.opens === "first") ?? opening.at(-1) ?? tabs[0];
   const hadFocus = main.contains(document.activeElement);
   const supply = source.supply(shown.view);
   for (const tab of tabs) {

@@ -8,6 +8,7 @@ import { shortener } from "page/names.js";
 import { report } from "page/report.js";
 import { table } from "page/table.js";
 import { drawDeviations } from "page/views/deviations.js";
+import { fitnessCards } from "page/views/fitness.js";
 
 /** @import {Diagram} from "page/graph/diagram.js" */
 /** @import {Drawing} from "page/graph/drawing.js" */
@@ -91,8 +92,9 @@ function draw(root) {
   root.append(heading(`Conformance with ${result.model}`, "Each case is aligned with the nearest complete run of the model."), figures(result));
   const update = drawDeviations(root, result);
   if (result.cost) root.append(activityCard(result), variantCard(result));
+  root.append(...fitnessCards());
   return update;
 }
 
 /** @type {import("page/main.js").View} */
-export const view = { id: "conformance", title: "Conformance", sections: ["conformance"], opens: true, draw };
+export const view = { id: "conformance", title: "Conformance", sections: ["conformance"], opens: "first", draw };
