@@ -1,4 +1,5 @@
-/* All analyses, in the order in which they finish. X(name) stands for cm_analysis_name in analyses/name.c. */
+/* All analyses, in the order in which they finish. X(name) stands for cm_analysis_name, in the file of that
+ * name. */
 #pragma once
 
 #include "analyses/analysis.h"

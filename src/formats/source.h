@@ -2,7 +2,7 @@
  *
  * A file is a sequence of units (records, traces), and a unit belongs to the slice in which it starts. A rank
  * that enters a file in the middle guesses where its first unit starts. The guess is proved when the slice
- * before it ends exactly there; otherwise the slice is read again from the true start (see load/rounds.h). */
+ * before it ends exactly there; otherwise the slice is read again from the true start (see scan/rounds.h). */
 #pragma once
 
 #include "base/cpu.h"

@@ -69,7 +69,8 @@ static void write_quality(cm_page_json *json, const cm_quality *quality)
     write_count(json, "noResource", quality->no_resource);
     write_count(json, "emptyTraces", quality->empty_traces);
     write_count(json, "unpairedStarts", quality->unpaired_starts);
-    write_count(json, "unpairedCompletions", quality->unpaired_completions);
+    write_count(json, "unpairedCompletions", quality->missing_starts);
+    write_count(json, "noStart", quality->no_start);
     cm_page_close(json, '}');
 }
 

@@ -1,5 +1,5 @@
 /* Reads a batch of rows, column by column, as the fields of events. It only notices that some row is not
- * plainly good: load/intake/screen.h says which and why. */
+ * plainly good: scan/screen.h says which and why. */
 #pragma once
 
 #include "formats/columns/layout.h"

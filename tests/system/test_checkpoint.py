@@ -14,20 +14,20 @@ import pytest
 import logs
 from harness import ROOT, Casemill
 from ranks import kill_rank, signalled, wait_until
-from results import assert_same_bytes, read_json
+from results import assert_same_bytes, read_json, rows
 from workbooks import packed, workbook
 
-FIXTURE = ROOT / "tests/fixtures/checkpoint-1"
 FIXTURE_JOB = ("log.csv", "--on-error", "skip", "--order", "step")
+FIXTURE_JOBS = {1: FIXTURE_JOB, 2: (*FIXTURE_JOB, "--by", "step")}
 FIXTURE_TIME = (1_700_000_000, 1_700_000_000)  # of its log, which Git does not keep
 
 
-def untimed_log(rows, seed=1):
+def untimed_log(count, seed=1):
     """All times are tied, so that only the order of arrival orders a case. Some rows are bad."""
     draw = random.Random(seed)
     lines = (
-        f"c{draw.randrange(rows // 8)},a{draw.randrange(3 + n // 200)},{'2024-01-20' if n % 97 else '?'},r{n // 50}\n"
-        for n in range(rows)
+        f"c{draw.randrange(count // 8)},a{draw.randrange(3 + n // 200)},{'2024-01-20' if n % 97 else '?'},r{n // 50}\n"
+        for n in range(count)
     )
     return logs.HEADER + "".join(lines)
 
@@ -220,7 +220,7 @@ def test_damage_is_noticed(stopped, name):
 
 def test_a_newer_format_is_refused(stopped):
     manifest = stopped.saved / "casemill.manifest"
-    manifest.write_text(manifest.read_text().replace("checkpoint 1 ", "checkpoint 2 "))
+    manifest.write_text(manifest.read_text().replace("checkpoint 2 ", "checkpoint 3 "))
     assert "newer casemill" in stopped.refusal()
 
 
@@ -246,19 +246,25 @@ def test_a_job_that_saved_nothing_leaves_nothing(casemill):
     casemill.refuses(log, "--checkpoint", log, saying=["cannot use", "as the folder of a checkpoint"])
 
 
-def test_a_checkpoint_of_format_1_is_resumed(casemill):
-    shutil.copytree(FIXTURE, casemill.folder, dirs_exist_ok=True)
+@pytest.mark.parametrize("version", FIXTURE_JOBS)
+def test_a_checkpoint_of_each_format_is_resumed(casemill, version):
+    shutil.copytree(ROOT / f"tests/fixtures/checkpoint-{version}", casemill.folder, dirs_exist_ok=True)
     os.utime(casemill.folder / "log.csv", FIXTURE_TIME)
-    out = casemill.mine(*FIXTURE_JOB, "--checkpoint", "saved", ranks=3)
+    out = casemill.mine(*FIXTURE_JOBS[version], "--checkpoint", "saved", ranks=3)
     assert read_json(out / "metrics.json")["resumed_bytes"] > 3000
-    assert_same_bytes(casemill.mine(*FIXTURE_JOB), out)
+    fresh = casemill.mine(*FIXTURE_JOBS[version])
+    rejected = [folder / "tables/rejected.csv" for folder in (out, fresh)]
+    assert [row["line"] for row in rows(rejected[0])] == [row["line"] for row in rows(rejected[1])]
+    for path in rejected:
+        path.unlink()  # saved reasons keep the words of the version that saved them
+    assert_same_bytes(fresh, out)
 
 
 def write_fixture(folder):
     """Stops the fixture's job twice. Run this file with a folder that holds log.csv when there is a new format."""
     os.utime(f"{folder}/log.csv", FIXTURE_TIME)
     for ranks in (2, 1):
-        line = ("mine", *FIXTURE_JOB, "-o", "out", "--checkpoint", "saved", "--chunk", "1K")
+        line = ("mine", *FIXTURE_JOBS[max(FIXTURE_JOBS)], "-o", "out", "--checkpoint", "saved", "--chunk", "1K")
         Casemill(folder).run(*line, ranks=ranks, through=signalled(), status=75)
 
 

@@ -70,3 +70,22 @@ def test_only_the_command_line_prints_or_exits():
     speakers = files_with(r"(?<![\w.>])(stdout|stderr|(v?printf|puts|putchar|perror|_?exit)\()")
     assert "cli/main.c" in speakers
     assert outside("cli", speakers) == set()
+
+
+def test_the_manual_has_these_layers_and_shows_a_real_analysis():
+    page = (ROOT / "docs/architecture.md").read_text()
+    table = page.split("| In `src/` | Job |")[1].split("\n\n")[0]
+    assert [re.findall(r"`(\w+)`", line.split("|")[1]) for line in table.splitlines()[2:]] == LAYERS
+    assert (ROOT / "src/analyses/handovers.c").read_text() in page
+
+
+def test_the_files_that_the_manual_and_the_comments_name_exist():
+    folders = "|".join(LEVEL)
+    texts = [*SOURCES.values(), *(path.read_text() for path in (ROOT / "docs").glob("*.md"))]
+    named = {
+        name
+        for text in texts
+        for name in re.findall(rf"(?<![\w/])(?:src/)?((?:{folders}|\w+/\w+)/[\w/]+\.[ch])\b", text)
+    }
+    places = (ROOT, ROOT / "src")
+    assert {name for name in named if not any((place / name).exists() for place in places)} == set()

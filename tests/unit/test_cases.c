@@ -86,7 +86,8 @@ static void assemble(const cm_buckets *buckets, cm_case_rules rules, size_t memo
     assert_true(cm_assemble(&assembler, buckets, &err));
     got->counts = assembler.ledger.counts;
     cm_assembler_free(&assembler);
-    assert_int_equal(got->stretches > 0, memory < CM_MIB);
+    if (rules.lifecycle != CM_LIFECYCLE_COMPLETE) /* which leaves too few */
+        assert_int_equal(got->stretches > 0, memory < CM_MIB);
     qsort(got->rows, got->count, sizeof *got->rows, by_case_then_arrival);
 }
 

@@ -23,6 +23,7 @@ function findings() {
     { amount: hasResources ? quality.noResource : 0, unit: "event", of: events, what: "had no resource", meaning: "No handover is counted to or from them." },
     { amount: quality.unpairedStarts, unit: "start", what: "had no completion", meaning: "Each counts as an event that took no time." },
     { amount: quality.unpairedCompletions, unit: "completion", what: "had no start", meaning: "Each counts as an event that took no time." },
+    { amount: quality.noStart, unit: "row", what: "had an end and no start", meaning: "Each counts as an event that took no time." },
     { amount: quality.emptyTraces, unit: "trace", what: "had no events", meaning: "They are not counted as cases." },
   ].filter((finding) => finding.amount > 0);
 }
