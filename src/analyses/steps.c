@@ -13,7 +13,7 @@
 
 #define AT_ONCE 1024
 #define FEW_STEPS 256     /* stay in the cache by themselves */
-#define STEPS_IN_BUDGET 2 /* they take at most this part of it, where they cannot spill */
+#define MOST_FOR_STEPS 63 /* percent of the budget, where they cannot spill */
 
 enum { CASES }; /* among a timing's counters. Its mark is the number of its last case */
 
@@ -57,11 +57,9 @@ static void close_tally(void *state)
 
 static bool check_fits(const tally *t, uint64_t bytes, const char *about, cm_error *err)
 {
-    return bytes <= CM_MAX(t->budget / STEPS_IN_BUDGET, 8 * CM_MIB) ||
-           cm_fail(err,
-                   "the %s activities follow each other in more ways than fit in memory; check that "
-                   "--activity names the right column, or give --memory %s%" PRIu64 "M",
-                   cm_show_count(t->side).text, about, bytes * STEPS_IN_BUDGET / CM_MIB + 1);
+    const uint64_t needed = bytes * 100 / MOST_FOR_STEPS;
+    return needed <= CM_MAX(t->budget, 16 * CM_MIB) ||
+           cm_fail(err, "the %s activities follow each other in more ways than fit in memory; check that --activity names the right column, or raise --memory to %s%" PRIu64 "M", cm_show_count(t->side).text, about, needed / CM_MIB + 1);
 }
 
 static uint32_t find_new(tally *t, uint64_t cell, cm_error *err)
