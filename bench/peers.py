@@ -21,6 +21,16 @@ TABLES = {
                      count_if(next_a IS NULL) AS ends FROM steps GROUP BY ALL""",
     "resources": "SELECT r AS resource, count(*) AS events, sum(work) / 1e6 AS work_s FROM steps GROUP BY ALL",
 }
+GROUPS = """SELECT value, count(*) AS cases, avg(span) / 1e6 AS mean_s
+            FROM (SELECT arg_min(g, t0) AS value, max(t1) - min(t0) AS span FROM events GROUP BY c) GROUP BY ALL"""
+# Other shapes of a log with end times, which is `log` here.
+RESHAPED = {
+    "order": "SELECT *, row_number() OVER () AS Sequence FROM log",
+    "uuid": """SELECT * REPLACE (md5("Case ID")::UUID AS "Case ID") FROM log""",
+    "lifecycle": """SELECT * EXCLUDE ("Start Timestamp", "Complete Timestamp"),
+                    unnest(["Start Timestamp", "Complete Timestamp"]) AS Timestamp,
+                    unnest(['start', 'complete']) AS Lifecycle FROM log""",
+}
 
 
 def is_parquet(log: str) -> bool:
@@ -55,9 +65,10 @@ def source_of(log: str) -> str:
     return f"read_csv({literal(log)}, types={{'Case ID': 'VARCHAR', 'Timestamp': 'TIMESTAMPTZ'}})"
 
 
-def load(db: Any, table: str, log: str, selection: str = "") -> None:
+def load(db: Any, table: str, log: str, selection: str = "", by: str | None = None) -> None:
     start, end = ("Start Timestamp", "Complete Timestamp") if has_end_times(log) else ("Timestamp", "Timestamp")
-    db.sql(f"""CREATE TEMP TABLE {table} AS SELECT "Case ID" AS c, Activity AS a, Resource AS r,
+    group = f'"{by}" AS g,' if by else ""
+    db.sql(f"""CREATE TEMP TABLE {table} AS SELECT "Case ID" AS c, Activity AS a, Resource AS r, {group}
                epoch_us("{start}") AS t0, epoch_us("{end}") AS t1 FROM {source_of(log)} {selection}""")
 
 
@@ -72,10 +83,11 @@ def duckdb_mine(job: argparse.Namespace) -> None:
     db = connect(job)
     log, *tables = job.inputs
     joins = [f"JOIN read_csv({literal(table)}) ON Customer = Key WHERE Region = 'South'" for table in tables]
-    load(db, "events", log, *joins)
+    conditions = [f'WHERE "{job.where[0]}" = {literal(job.where[1])}'] if job.where else []
+    load(db, "events", log, " ".join(joins + conditions), job.by)
     db.sql(f"CREATE TEMP TABLE steps AS {steps_of('events')}")
     job.out.mkdir()
-    for name, query in TABLES.items():
+    for name, query in (TABLES | ({"groups": GROUPS} if job.by else {})).items():
         db.sql(query).write_csv(str(job.out / f"{name}.csv"))
 
 
@@ -105,12 +117,19 @@ def duckdb_widen(job: argparse.Namespace) -> None:
     connect(job).sql(f"COPY ({rows}) TO {literal(job.out)} (FORMAT csv, FORCE_QUOTE *)")
 
 
+def duckdb_reshape(job: argparse.Namespace) -> None:
+    """No contest: rewrites a log in the shape that its second input names."""
+    log, shape = job.inputs
+    rows = f"WITH log AS (FROM read_csv({literal(log)}, all_varchar=true)) {RESHAPED[shape]}"
+    connect(job).sql(f"COPY ({rows}) TO {literal(job.out)} (FORMAT csv)")
+
+
 def duckdb_parquet(job: argparse.Namespace) -> None:
     """No contest: rewrites a log as Parquet, with DuckDB's defaults."""
     connect(job).sql(f"COPY (FROM {source_of(job.inputs[0])}) TO {literal(job.out)} (FORMAT parquet)")
 
 
-def polars_events(pl: Any, log: str) -> Any:
+def polars_events(pl: Any, log: str, by: str | None = None, where: list[str] | None = None) -> Any:
     def micros(column: str, layout: str) -> Any:
         if is_parquet(log):
             return pl.col(column).to_physical()
@@ -122,11 +141,19 @@ def polars_events(pl: Any, log: str) -> Any:
     else:
         times = [micros("Timestamp", "%Y-%m-%dT%H:%M:%S%.3f%:z").alias("t0")]
     schema = {"Case ID": pl.String, "Activity": pl.Categorical, "Resource": pl.Categorical}
+    schema |= {by: pl.Categorical} if by else {}
+    groups = [pl.col(by).alias("g")] if by else []
     rows = pl.scan_parquet(log).cast(schema) if is_parquet(log) else pl.scan_csv(log, schema_overrides=schema)
+    if where:
+        rows = rows.filter(pl.col(where[0]) == where[1])
     # Sorting on a 64-bit hash of the case id is faster than on its text, at a tiny risk of merging two cases.
     return (
         rows.select(
-            pl.col("Case ID").hash().alias("c"), pl.col("Activity").alias("a"), pl.col("Resource").alias("r"), *times
+            pl.col("Case ID").hash().alias("c"),
+            pl.col("Activity").alias("a"),
+            pl.col("Resource").alias("r"),
+            *times,
+            *groups,
         )
         .collect(engine="streaming")
         .sort("c", "t0", maintain_order=True)
@@ -137,7 +164,7 @@ def polars_mine(job: argparse.Namespace) -> None:
     os.environ["POLARS_MAX_THREADS"] = str(job.threads)
     import polars as pl
 
-    events = polars_events(pl, job.inputs[0])
+    events = polars_events(pl, job.inputs[0], job.by, job.where)
     work, done = (pl.col("t1") - pl.col("t0"), pl.col("t1")) if "t1" in events.columns else (pl.lit(0), pl.col("t0"))
     steps = events.select(
         "a",
@@ -158,19 +185,28 @@ def polars_mine(job: argparse.Namespace) -> None:
         ),
         "resources": steps.group_by(resource="r").agg(events=pl.len(), work_s=pl.col("work").sum() / 1e6),
     }
+    if job.by:
+        cases = events.lazy().group_by(pl.col("c").set_sorted())
+        spans = cases.agg(value=pl.col("g").first(), span=done.max() - pl.col("t0").first())
+        queries["groups"] = spans.group_by("value").agg(cases=pl.len(), mean_s=pl.col("span").mean() / 1e6)
     job.out.mkdir()
     for name, table in zip(queries, pl.collect_all(queries.values())):
         table.write_csv(job.out / f"{name}.csv")
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (duckdb_mine, duckdb_diff, duckdb_widen, duckdb_parquet, polars_mine)}
+    jobs = {
+        job.__name__: job
+        for job in (duckdb_mine, duckdb_diff, duckdb_widen, duckdb_reshape, duckdb_parquet, polars_mine)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("inputs", nargs="+")
     parser.add_argument("-o", dest="out", type=Path, required=True)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--memory", help="DuckDB's limit, such as 512MiB")
+    parser.add_argument("--by", metavar="COL")
+    parser.add_argument("--where", metavar="COL=VALUE", type=lambda text: text.split("=", 1))
     job = parser.parse_args()
     jobs[job.job](job)
 

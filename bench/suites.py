@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
@@ -33,8 +34,8 @@ def against_peers(results: Mapping[str, Result]) -> dict[str, str]:
     return row
 
 
-def mine_beside_peers(contest: Contest, ours: Entrant, log: Path) -> dict[str, str]:
-    peers = {"Polars": contest.peer("polars_mine", log), "DuckDB": contest.peer("duckdb_mine", log)}
+def mine_beside_peers(contest: Contest, ours: Entrant, log: Path, *options: str) -> dict[str, str]:
+    peers = {name: contest.peer(f"{name.lower()}_mine", log, *options) for name in ("Polars", "DuckDB")}
     results = contest.race({"casemill": ours, **peers})
     require_same_counts(results)
     return against_peers(results)
@@ -45,6 +46,39 @@ def main(contest: Contest) -> Rows:
     for shape, order in WORKLOADS:
         log = contest.log(shape, order, contest.options.events)
         yield {"Workload": f"{shape}/{order}", **mine_beside_peers(contest, contest.casemill("mine", log), log)}
+
+
+def attributes(contest: Contest) -> Rows:
+    """`mine` with --by and --where, beside Polars and DuckDB"""
+    for shape, order, *options in (
+        ("desk", "time", "--by", "Product"),
+        ("erp", "random", "--by", "Company", "--where", "Category=3-way match"),
+    ):
+        log = contest.log(shape, order, contest.options.events)
+        row = mine_beside_peers(contest, contest.casemill("mine", log, *options), log, *options)
+        yield {"Workload": f"{shape}/{order} {shlex.join(options)}", **row}
+
+
+def reshaped(contest: Contest, log: Path, shape: str) -> Path:
+    rewrite = contest.peer("duckdb_reshape", log, shape).command
+    return contest.kept(f"{log.stem}-{shape}.csv", lambda path: timed([*rewrite, "-o", path]))
+
+
+def extras(contest: Contest) -> Rows:
+    """What a case table, --order, lifecycles and long ids cost, with as many rows as the plain job"""
+    events = contest.options.events
+    log, half = contest.log("desk", "time", events), contest.log("desk", "time", events // 2)
+    jobs = {
+        "plain": [log],
+        "--case-table": [log, "--case-table"],
+        "--order": [reshaped(contest, log, "order"), "--order", "Sequence"],
+        "start and complete rows": [reshaped(contest, half, "lifecycle")],
+        "UUID ids": [reshaped(contest, log, "uuid")],
+    }
+    results = contest.race({name: contest.casemill("mine", *arguments) for name, arguments in jobs.items()})
+    require_same_counts({name: results[name] for name in ("plain", "--case-table", "UUID ids")})
+    for name, result in results.items():
+        yield {"Job": name, "casemill": str(result), "Time": f"{result.seconds / results['plain'].seconds:.2f}x"}
 
 
 def small(contest: Contest) -> Rows:
@@ -249,5 +283,19 @@ def models(contest: Contest) -> Rows:
 
 SUITES: dict[str, Callable[[Contest], Rows]] = {
     suite.__name__: suite
-    for suite in (main, small, parquet, gzip, formats, memory, tuning, join, strategies, diff, models)
+    for suite in (
+        main,
+        attributes,
+        extras,
+        small,
+        parquet,
+        gzip,
+        formats,
+        memory,
+        tuning,
+        join,
+        strategies,
+        diff,
+        models,
+    )
 }

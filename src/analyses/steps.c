@@ -59,7 +59,10 @@ static bool check_fits(const tally *t, uint64_t bytes, const char *about, cm_err
 {
     const uint64_t needed = bytes * 100 / MOST_FOR_STEPS;
     return needed <= CM_MAX(t->budget, 16 * CM_MIB) ||
-           cm_fail(err, "the %s activities follow each other in more ways than fit in memory; check that --activity names the right column, or raise --memory to %s%" PRIu64 "M", cm_show_count(t->side).text, about, needed / CM_MIB + 1);
+           cm_fail(err,
+                   "the %s activities follow each other in more ways than fit in memory; check that "
+                   "--activity names the right column, or raise --memory to %s%" PRIu64 "M",
+                   cm_show_count(t->side).text, about, needed / CM_MIB + 1);
 }
 
 static uint32_t find_new(tally *t, uint64_t cell, cm_error *err)
