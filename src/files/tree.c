@@ -97,6 +97,11 @@ bool cm_sync_tree(const char *path)
     return with_each_open(path, start_writing) && with_each_open(path, cm_file_sync);
 }
 
+void cm_start_syncing(const char *path)
+{
+    with_open(path, start_writing);
+}
+
 bool cm_sync_name(const char *path)
 {
     char *copy = strdup(path);

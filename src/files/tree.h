@@ -18,3 +18,6 @@ bool cm_sync_tree(const char *path);
 
 /* Waits until the name `path` is on disk. */
 bool cm_sync_name(const char *path);
+
+/* Starts the disk on a large file, so that little is left to wait for when it is synced. */
+void cm_start_syncing(const char *path);

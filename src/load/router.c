@@ -1,26 +1,49 @@
 #include "load/router.h"
 
 #define SHORT_RECORD 48 /* is copied with whatever follows it, which needs no branch on its size */
-#define INBOX_ROUNDS 3  /* very short rows grow that much as records */
+#define AT_ONCE 32
+#define INBOX_ROUNDS 3 /* very short rows grow that much as records */
 
 _Static_assert(SHORT_RECORD <= CM_PADDING, "a short record is read past its end");
 
-static bool scatter(const cm_record_layout *layout, cm_text records, cm_buckets *buckets, cm_error *err)
+static uint32_t bucket_of(const char *record, uint64_t count)
 {
-    cm_bucket_tail *restrict tails = cm_buckets_tails(buckets);
+    return (uint32_t)(cm_record_hash(record) * count >> 32);
+}
+
+CM_INLINE bool place(cm_buckets *buckets, cm_bucket_tail *tails, uint32_t bucket, const char *record,
+                     size_t size, cm_error *err)
+{
+    char *at = tails[bucket].at;
+    if (CM_UNLIKELY((size_t)(tails[bucket].end - at) < CM_MAX(size, SHORT_RECORD)))
+        return cm_buckets_append(buckets, bucket, (cm_text){record, size}, err);
+    if (CM_LIKELY(size <= SHORT_RECORD))
+        memcpy(at, record, SHORT_RECORD);
+    else
+        memcpy(at, record, size);
+    tails[bucket].at = at + size;
+    return true;
+}
+
+/* The buckets' ends do not stay in the cache. Stores would miss it one after the other, whereas prefetches
+ * overlap. */
+static bool scatter(cm_record_layout layout, cm_text records, cm_buckets *buckets, cm_error *err)
+{
+    cm_bucket_tail *tails = cm_buckets_tails(buckets);
     const uint64_t count = cm_buckets_count(buckets);
-    for (const char *record = records.bytes, *end = record + records.length; record < end;) {
-        const size_t size = cm_record_size(layout, record);
-        const uint32_t bucket = (uint32_t)(cm_record_hash(record) * count >> 32);
-        char *at = tails[bucket].at;
-        if (CM_LIKELY(size <= SHORT_RECORD && tails[bucket].end - at >= SHORT_RECORD)) {
-            memcpy(at, record, SHORT_RECORD);
-            tails[bucket].at = at + size;
-            cm_prefetch_at(at, 2 * SHORT_RECORD);
-        } else if (!cm_buckets_append(buckets, bucket, (cm_text){record, size}, err)) {
-            return false;
+    const char *record = records.bytes, *ahead = record, *const end = record + records.length;
+    while (record < end) {
+        const char *const fetched = ahead;
+        for (size_t i = 0; i < AT_ONCE && ahead < end; i++, ahead += cm_record_size(&layout, ahead)) {
+            const char *at = tails[bucket_of(ahead, count)].at;
+            cm_prefetch_at(at, 0);
+            cm_prefetch_at(at, SHORT_RECORD - 1);
         }
-        record += size;
+        for (size_t size; record < fetched; record += size) {
+            size = cm_record_size(&layout, record);
+            if (!place(buckets, tails, bucket_of(record, count), record, size, err))
+                return false;
+        }
     }
     return true;
 }
@@ -29,7 +52,7 @@ static bool receive(void *context, size_t sender, cm_text records, cm_error *err
 {
     const cm_router *router = context;
     (void)sender;
-    return scatter(&router->layout, records, router->buckets, err);
+    return scatter(router->layout, records, router->buckets, err);
 }
 
 bool cm_router_init(cm_router *router, cm_team *team, cm_post_plan plan, cm_error *err)

@@ -10,6 +10,7 @@ bool cm_write_results(cm_output *output, const cm_answer *answer, const cm_obser
     const cm_options *options = findings->options;
     cm_graph dependency = {0}, handover = {0};
     bool written =
+        cm_write_results_h5(output, answer, err) &&
         cm_dependency_graph(totals, options->min_count, options->min_dependency, &dependency, err) &&
         cm_write_graph_json(output, "models/dependency.json", &dependency, NULL, err) &&
         cm_write_graph_dot(output, "models/dependency.dot", &dependency, err) &&
@@ -17,8 +18,7 @@ bool cm_write_results(cm_output *output, const cm_answer *answer, const cm_obser
         cm_write_graph_json(output, "models/handover.json", &handover, NULL, err) &&
         cm_write_graph_dot(output, "models/handover.dot", &handover, err) &&
         cm_write_dfg(output, totals, observer, err) && cm_write_rejections(output, findings, err) &&
-        cm_write_summary(output, findings, cm_dependency_coverage(totals, &dependency), err) &&
-        cm_write_results_h5(output, answer, err);
+        cm_write_summary(output, findings, cm_dependency_coverage(totals, &dependency), err);
     cm_graph_free(&dependency);
     cm_graph_free(&handover);
     return written;

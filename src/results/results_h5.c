@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "files/tree.h"
 #include "results/result_files.h"
 
 #define BATCH 32768
@@ -245,7 +246,9 @@ bool cm_write_results_h5(cm_output *output, const cm_answer *answer, cm_error *e
         }
         H5E_END_TRY;
     }
-    if (!written)
+    if (written)
+        cm_start_syncing(path);
+    else
         cm_error_set_system(err, "cannot write %s/results.h5", output->options->output);
     free(path);
     return cm_ok(err);

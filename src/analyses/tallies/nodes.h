@@ -7,6 +7,7 @@
 typedef struct {
     const cm_numbering *names;
     struct cm_node_counts *counts;
+    struct cm_node_sums *sums;
     cm_sum *work;
 } cm_node_tally;
 

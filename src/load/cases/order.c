@@ -38,6 +38,9 @@ typedef struct {
 
 CM_INLINE int compare(const sorting *s, uint32_t first, uint32_t second)
 {
+    const cm_time starts[] = {cm_record_start(s->records + first), cm_record_start(s->records + second)};
+    if (starts[0] != starts[1] && !s->rules->layout.trace)
+        return CM_COMPARE(starts[0], starts[1]);
     const cm_order_key a = s->order(s->rules, s->records + first, first),
                        b = s->order(s->rules, s->records + second, second);
     for (size_t i = 0; i < CM_ORDER_WORDS; i++)
@@ -70,18 +73,25 @@ CM_INLINE void sort_rows(sorting s, uint32_t *offsets, size_t count)
     }
 }
 
-/* Outside XES, a row that starts later than the one before is in order, whatever else it has. */
+/* Whether a row may belong before the one before it. Rows that start together are in their order of arrival,
+ * so where that is all that could tell them apart, they need no closer look. */
+CM_INLINE bool is_suspect(cm_record_layout layout, bool ties_matter, cm_time start, cm_time before)
+{
+    return (layout.trace != 0) | (start < before + ties_matter);
+}
+
 void cm_order_cases(const cm_case_rules *rules, cm_grouping *grouping)
 {
     const sorting s = {rules, grouping->records.bytes, cm_by_time};
+    const cm_record_layout layout = rules->layout;
+    const bool ties_matter = layout.fixed > CM_RECORD_LEAST || rules->dedupe;
     const uint32_t *cases = grouping->cases, *firsts = grouping->firsts;
-    const bool traced = rules->layout.trace;
     uint32_t *offsets = grouping->offsets;
     cm_time before = grouping->count ? cm_record_start(s.records + offsets[0]) : 0;
     for (size_t i = 1, count = grouping->count; i < count; i++) {
         const cm_time start = cm_record_start(s.records + offsets[i]);
         const uint32_t c = cases[i];
-        if (CM_UNLIKELY((c == cases[i - 1]) & (traced | (start <= before))) &&
+        if (CM_UNLIKELY((c == cases[i - 1]) & is_suspect(layout, ties_matter, start, before)) &&
             compare(&s, offsets[i - 1], offsets[i]) > 0) {
             sort_rows(s, offsets + firsts[c], firsts[c + 1] - firsts[c]);
             i = firsts[c + 1] - 1;
