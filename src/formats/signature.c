@@ -132,9 +132,14 @@ static bool opens_json(cm_text start, const char *bracket)
     return inside.length && inside.bytes[0] && strchr("\"{[]}", inside.bytes[0]);
 }
 
+/* A comment or a code fence above it is then named as a bad line. */
 bool cm_signature_is_json_object(cm_text start)
 {
-    return opens_json(start, "{");
+    cm_text content = content_of(start);
+    const char *feed = memchr(content.bytes, '\n', content.length);
+    if (feed && strchr("#/`", content.bytes[0]))
+        content = cm_text_after(content, (size_t)(feed - content.bytes));
+    return opens_json(content, "{");
 }
 
 bool cm_signature_check_text(cm_text start, const char *path, cm_error *err)

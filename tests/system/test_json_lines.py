@@ -97,12 +97,17 @@ def test_bad_lines_are_named_or_skipped(casemill):
     assert json.loads(casemill.run("inspect", log, "--json").stdout)["bad_rows"] == 3
 
 
+def test_a_comment_above_the_objects_is_a_bad_line(casemill):
+    casemill.refuses(casemill.file("// events\n" + GOOD * 2), saying=["line 1", "JSON object"])
+
+
 def test_what_would_lose_rows_stops_the_run(casemill):
     for content, cause in (
         (GOOD * 2 + GOOD[:20], "cut off"),
         (GOOD.encode() + GOOD.replace('"a"', '"ü"').encode("latin1"), "--encoding"),
         (GOOD * 2 + '{"a":' * 600 + "1" + "}" * 600 + "\n", "limit"),
         (GOOD * 2 + GOOD.replace('"a"', f'"{"a" * 5000}"'), "--max-record"),
+        (GOOD * 2 + json.dumps({"list": [0] * 200_000}), "131072"),
         (GOOD + json.dumps({n: 0 for n in range(70_000)}), "65536"),
     ):
         casemill.refuses(

@@ -23,7 +23,7 @@ static bool fits(const cm_input *input, const cm_options *options, cm_error *err
 static bool is_other_json(const cm_json_keys *keys, const cm_input *input, const cm_options *options,
                           cm_error *err)
 {
-    if (keys->malformed_at_start > 1)
+    if (keys->malformed_at_start > 1 || keys->starts_huge)
         return true;
     return keys->objects == 1 && (has_lists(keys) || input->facts.origin.depth) && !fits(input, options, err);
 }
@@ -37,8 +37,7 @@ bool cm_json_lines_examine(cm_input *input, const cm_options *options, cm_error 
     if (cm_lines_open(&lines, input, options, err) &&
         cm_json_keys_sample(&keys, &lines, &facts, options, err) &&
         cm_json_keys_pack(&keys, &input->details->notes, err))
-        input->facts.foreign =
-            (keys.objects == 0 && lines.too_long) || is_other_json(&keys, input, options, err);
+        input->facts.foreign = is_other_json(&keys, input, options, err);
     if (input->facts.foreign)
         cm_error_set(err, CM_FAILED,
                      CM_OTHER_JSON
@@ -47,7 +46,7 @@ bool cm_json_lines_examine(cm_input *input, const cm_options *options, cm_error 
     else if (keys.names.count == 0 && (keys.objects == 0 || keys.surveyed != UINT64_MAX))
         cm_error_set(err, CM_FAILED,
                      "%s starts as JSON Lines, but has no whole object in UTF-8 with a key there; it may be "
-                     "cut off, or need --encoding",
+                     "cut off, end its lines with CR alone, or need --encoding",
                      input->path);
     cm_json_keys_free(&keys);
     cm_lines_close(&lines);

@@ -62,6 +62,7 @@ static bool survey_line(cm_json_keys *keys, surveyor *s, cm_text line)
     const cm_line_verdict verdict =
         cm_json_object_read(line, false, (cm_member_sink){start_line, note_member, s}, &(size_t){0}, s->err);
     keys->malformed_at_start += verdict == CM_LINE_MALFORMED && keys->objects == 0;
+    keys->starts_huge |= verdict == CM_LINE_MANY_VALUES && keys->objects == 0;
     keys->objects += verdict == CM_LINE_OBJECT;
     return cm_ok(s->err) &&
            (verdict != CM_LINE_OBJECT || add_members(keys, cm_buffer_text(&s->members), s->err));
@@ -76,6 +77,7 @@ static bool survey_until(cm_json_keys *keys, cm_lines *lines, uint64_t limit, cm
     for (cm_line line; goes_on && cm_lines_position(lines) < limit;)
         goes_on = cm_lines_next(lines, &line, &fault) && survey_line(keys, &s, line.text) &&
                   !cm_lines_at_end(lines) && keys->names.count <= CM_MAX_COLUMNS;
+    keys->starts_huge |= lines->too_long && keys->objects == 0;
     if (!cm_ok(&fault) && !lines->too_long)
         cm_error_set(err, fault.status, "%s", fault.message);
     cm_buffer_free(&s.members);

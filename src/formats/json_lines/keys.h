@@ -13,6 +13,7 @@ typedef struct {
                           aside */
     uint64_t surveyed; /* the offset up to which no line was left out, or UINT64_MAX for all */
     uint64_t objects, malformed_at_start; /* lines among those */
+    bool starts_huge; /* the first of them is past a limit, as a whole document on one line is */
 } cm_json_keys;
 
 void cm_json_keys_free(cm_json_keys *keys);

@@ -59,6 +59,15 @@ static cm_text first_token(cm_text text)
     return (cm_text){text.bytes, CM_CLAMP(length, 1, text.length)};
 }
 
+static bool has_too_many_values(cm_text line)
+{
+    size_t values = 0;
+    for (; line.length + values > CM_MOST_JSON_VALUES && values <= CM_MOST_JSON_VALUES;
+         line = cm_text_after(line, first_token(line).length))
+        values += line.bytes[0] == ',' || line.bytes[0] == '[' || line.bytes[0] == '{';
+    return values > CM_MOST_JSON_VALUES;
+}
+
 static bool is_long_integer(cm_text token, char next)
 {
     const size_t sign = token.bytes[0] == '-';
@@ -87,6 +96,8 @@ static json_t *load_leniently(cm_text line, cm_error *err)
 
 static cm_line_verdict read_by_library(cm_text line, cm_member_sink sink, size_t *fault, cm_error *err)
 {
+    if (has_too_many_values(line))
+        return CM_LINE_MANY_VALUES;
     json_error_t cause;
     /* jansson passes over a NUL after a number or a word. */
     const char *nul = memchr(line.bytes, 0, line.length);

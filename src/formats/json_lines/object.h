@@ -6,6 +6,8 @@
 
 /* Of a key with those of the objects around it. This also bounds the nesting. */
 #define CM_LONGEST_JSON_KEY 1024
+/* In a line with a list. jansson takes up to 200 bytes for each. */
+#define CM_MOST_JSON_VALUES 131072
 
 typedef enum {
     CM_JSON_TEXT, /* as it goes into a cell: a string, a whole number, true, false, or nothing for null */
@@ -27,7 +29,8 @@ typedef enum {
     CM_LINE_BLANK,
     CM_LINE_MALFORMED,
     CM_LINE_NOT_UTF8,
-    CM_LINE_LONG_KEY
+    CM_LINE_LONG_KEY,
+    CM_LINE_MANY_VALUES
 } cm_line_verdict;
 
 /* A line feed or a NUL must follow the line. If it is malformed, *fault is the byte by which that shows.

@@ -112,6 +112,9 @@ static bool take_line(reader *r, cm_line line, cm_error *fault)
         return cm_fail(
             fault, "a key, with those of the objects around it, is not shorter than the limit of %d bytes",
             CM_LONGEST_JSON_KEY);
+    case CM_LINE_MANY_VALUES:
+        return cm_fail(fault, "the line has more values than the limit of %d; export it without its lists",
+                       CM_MOST_JSON_VALUES);
     case CM_LINE_MALFORMED:
         if (!line.ended)
             return cm_fail(fault, "the last line is not one whole JSON object, so the file seems cut off; "

@@ -52,6 +52,8 @@ cm_shows cm_shows_of_code(const char *code)
         const size_t elapsed = *at == '[' ? strspn(at + 1, "hmsHMS") : 0;
         if (elapsed && at[1 + elapsed] == ']')
             return CM_SHOWS_DURATION;
+        if (*at == '#')
+            return CM_SHOWS_NUMBER;
         const int letter = tolower((unsigned char)*at);
         date |= letter == 'd' || letter == 'y';
         clock |= letter == 'h' || letter == 's';
