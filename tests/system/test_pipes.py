@@ -80,6 +80,14 @@ def test_what_cannot_work_says_why(casemill):
     casemill.refuses("-", saying=["standard input", "empty"])
 
 
+@pytest.mark.parametrize("name", ["log.h5", "log.parquet"])
+def test_what_is_read_out_of_order_may_come_in_a_pipe_or_an_archive(casemill, name):
+    converted = casemill.write("convert", casemill.file(TEXT), name=name)
+    shell(casemill, f'cat {converted} | "$@" mine - -o out', ranks=2)
+    assert_matches_reference(casemill.folder / "out", EVENTS)
+    assert_matches_reference(casemill.mine(casemill.file(packed({name: converted.read_bytes()}))), EVENTS)
+
+
 def test_diff_reads_each_of_two_pipes_once(casemill):
     (casemill.folder / "log").write_bytes(TEXT)
     shell(casemill, 'cat log | "$@" diff <(cat log) - -o out')

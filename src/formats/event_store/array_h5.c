@@ -22,6 +22,9 @@ bool cm_array_file_damaged(const cm_array_file *file, const char *part, const ch
 bool cm_array_file_open(cm_array_file *file, const char *location, cm_error *err)
 {
     hid_t access = cm_store_access_list();
+    /* The usual driver resolves links, and so fails for a copy that has no name but its descriptor's. */
+    if (cm_text_starts_with(cm_text_of(location), "/proc/self/fd/"))
+        H5Pset_fapl_stdio(access);
     QUIETLY(file->handle = H5Fopen(location, H5F_ACC_RDONLY, access));
     H5Pclose(access);
     return file->handle > 0 ||
