@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/page_name.h"
 #include "base/strongest.h"
+#include "options/filter_sets.h"
 
 #define SHOWN_RESOURCES 500
 
@@ -28,22 +29,30 @@ typedef struct {
     size_t count;
 } tally;
 
+static size_t count_pairs(const cm_options *options)
+{
+    size_t count = 0;
+    CM_FOR_EACH_FILTER_SET (set, options)
+        count += set->invert ? 0 : set->same_resource.count / 2;
+    return count;
+}
+
 static bool is_asked(const cm_options *options)
 {
-    return options->same_resource.count && !options->invert;
+    return count_pairs(options) > 0;
 }
 
 static bool open_tally(void *state, const cm_analysis_plan *plan, cm_error *err)
 {
     tally *t = state;
-    const cm_words *names = &plan->options->same_resource;
-    t->pairs = cm_allocate(names->count / 2, sizeof *t->pairs, err);
-    for (; t->count < names->count / 2 && cm_ok(err); t->count++) {
-        pair *own = &t->pairs[t->count];
-        own->activities = names->items + 2 * t->count;
-        own->cases = cm_allocate(plan->schema->resources.count, sizeof *own->cases, err);
-        cm_same_resource_init(&own->finder, own->activities, plan->schema, err);
-    }
+    t->pairs = cm_allocate(count_pairs(plan->options), sizeof *t->pairs, err);
+    CM_FOR_EACH_FILTER_SET (set, plan->options)
+        for (size_t i = 0; !set->invert && i < set->same_resource.count && cm_ok(err); i += 2) {
+            pair *own = &t->pairs[t->count++];
+            own->activities = set->same_resource.items + i;
+            own->cases = cm_allocate(plan->schema->resources.count, sizeof *own->cases, err);
+            cm_same_resource_init(&own->finder, own->activities, plan->schema, err);
+        }
     return cm_ok(err);
 }
 

@@ -45,4 +45,5 @@ typedef struct {
 typedef struct {
     char what[120];         /* as the user wrote it, shortened: --with "Pay invoice" */
     uint64_t events, cases; /* the second may be CM_NOT_COUNTED */
+    uint32_t set;           /* of filters of cases, from 1; 0 for any other */
 } cm_removal;

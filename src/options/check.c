@@ -1,5 +1,6 @@
 #include "options/check.h"
 
+#include "options/filter_sets.h"
 #include "options/questions.h"
 
 static const char *missing_argument(const cm_options *o)
@@ -26,24 +27,16 @@ const char *cm_question_that_needs_times(const cm_options *o)
         const char *name;
     } options[] = {
 
-        {o->since, "--since"},
-        {o->until, "--until"},
-        {o->events_since, "--events-since"},
-        {o->events_until, "--events-until"},
-        {o->hours.count, "--hours"},
-        {o->holidays, "--holidays"},
-        {cm_has_deadline(o), "--within"},
-        {o->period, "--period"},
-        {o->slowest, "--slowest"},
-        {o->drivers && !o->outcome, "--drivers without --outcome"},
-        {o->min_duration != CM_UNSET, "--min-duration"},
-        {o->max_duration != CM_UNSET, "--max-duration"},
+        {o->events_since, "--events-since"}, {o->events_until, "--events-until"},
+        {o->hours.count, "--hours"},         {o->holidays, "--holidays"},
+        {cm_has_deadline(o), "--within"},    {o->period, "--period"},
+        {o->slowest, "--slowest"},           {o->drivers && !o->outcome, "--drivers without --outcome"},
 
     };
     for (size_t i = 0; i < CM_COUNT_OF(options); i++)
         if (options[i].given)
             return options[i].name;
-    return NULL;
+    return cm_filter_that_needs_times(o);
 }
 
 static const char *option_that_needs_times(const cm_options *o)
@@ -61,10 +54,6 @@ static const char *conflict(const cm_options *o)
         return "give either --day-first or --month-first, not both";
     if (o->time_columns.count > 2 || o->end_time_columns.count > 2)
         return "--time and --end-time take at most two columns each: a date, then a time of day";
-    if (o->max_duration != CM_UNSET && o->min_duration > o->max_duration)
-        return "--min-duration is above --max-duration, so no case could be kept";
-    if (o->follows.count % 2)
-        return "--follows needs two activities: --follows A B";
     if (o->join_count ? !o->joins[0].file : o->inner)
         return "--on and --inner need a table: --join FILE --on LOGCOL=KEYCOL";
     if ((o->relative_to_best >= 0 || o->long_distance >= 0) && !(o->miners & CM_MINER_HEURISTICS))
@@ -102,6 +91,10 @@ bool cm_options_check(const cm_options *options, cm_error *err)
         if (!options->joins[i].on.count)
             return cm_fail_usage(err, "--join %s needs its key after it: --on LOGCOL=KEYCOL",
                                  options->joins[i].file);
-    return check_conditions(&options->where, "--where", err) &&
-           check_conditions(&options->case_where, "--case-where", err) && cm_questions_check(options, err);
+    CM_FOR_EACH_FILTER_SET (set, options)
+        if (!check_conditions(&set->case_where, "--case-where", err) ||
+            !check_conditions(&set->case_value, "--case-value", err))
+            return false;
+    return check_conditions(&options->where, "--where", err) && cm_filter_sets_check(options, err) &&
+           cm_questions_check(options, err);
 }

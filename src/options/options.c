@@ -105,6 +105,7 @@ void cm_options_free(cm_options *options)
     }
     free(options->joins);
     cm_questions_free(options);
+    cm_options_free(options->next_set);
     cm_words_free(&options->inputs);
     free(options->command_line);
     free(options);

@@ -42,8 +42,9 @@ typedef struct {
 #define CM_MOST_QUESTIONS 64
 
 typedef struct {
-    cm_words activities; /* A and B of --between */
-    int64_t within;      /* or CM_UNSET */
+    cm_words activities;          /* A and B of --between */
+    int64_t within;               /* or CM_UNSET */
+    const struct cm_options *set; /* of filters, whose --late it counts for */
 } cm_milestone_option;
 
 /* See options/bands.h. Zeroed is none. */
@@ -87,10 +88,11 @@ typedef struct cm_options {
     size_t join_count;
     bool inner, dedupe, late, invert;
     char *rename, *since, *until, *events_since, *events_until;
-    cm_words where, case_where, with, without, starts_with, ends_with, variant;
+    cm_words where, case_where, case_value, with, without, starts_with, ends_with, variant;
     cm_words follows, directly_follows, same_resource, trim; /* A, B, A, B, ... */
     int64_t min_duration, max_duration;
-    uint64_t top_variants; /* 0: keep all */
+    uint64_t top_variants;       /* 0: keep all */
+    struct cm_options *next_set; /* after --and: see options/filter_sets.h */
 
     /* Working time */
     cm_words hours;

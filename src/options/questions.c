@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "options/bands.h"
+#include "options/filter_sets.h"
 #include "options/value.h"
 #include "options/words.h"
 
@@ -41,7 +42,8 @@ static bool store_between(cm_options *options, const char *activity, cm_error *e
             return cm_fail_usage(err, "--between can be given %d times at most", CM_MOST_QUESTIONS);
         if (!CM_RESERVE(options->milestones, capacity, options->milestone_count + 1, err))
             return false;
-        options->milestones[options->milestone_count++] = (cm_milestone_option){.within = CM_UNSET};
+        options->milestones[options->milestone_count++] =
+            (cm_milestone_option){.within = CM_UNSET, .set = cm_last_filter_set(options)};
     }
     return cm_words_add(&last_milestone(options)->activities, activity, err);
 }
@@ -142,30 +144,13 @@ json_t *cm_questions_setting(const cm_options *options, cm_option_kind kind)
     return json_null();
 }
 
-static bool filters_cases(const cm_options *o)
-{
-    return o->case_where.count || o->with.count || o->without.count || o->starts_with.count ||
-           o->ends_with.count || o->follows.count || o->directly_follows.count || o->same_resource.count ||
-           o->variant.count || o->since || o->until || o->late || o->min_duration != CM_UNSET ||
-           o->max_duration != CM_UNSET;
-}
-
 static const char *conflict(const cm_options *o)
 {
     const cm_grouping_option *compared = cm_compared_grouping(o);
     if (o->trim.count > 2)
         return "--trim can be given only once";
-    if (o->trim.count % 2 || o->directly_follows.count % 2 || o->same_resource.count % 2 ||
-        (o->milestone_count && last_milestone(o)->activities.count % 2))
-        return "--trim, --directly-follows, --same-resource and --between each need two activities";
-    if (o->late && !cm_has_deadline(o))
-        return "--late needs a deadline: --between A B --within 48h --late";
-    if (o->milestone_count && !o->late && (o->command == CM_CONVERT || o->command == CM_CHECK))
-        return "here --between serves only to select: --between A B --within 48h --late. To cut cases, give "
-               "--trim A B";
-    if (o->invert && !filters_cases(o))
-        return "--invert needs a filter of cases, such as --with A; it does not invert --where, --trim or "
-               "--top-variants";
+    if (o->trim.count % 2 || (o->milestone_count && last_milestone(o)->activities.count % 2))
+        return "--trim and --between each need two activities";
     if (compared &&
         (compared->compare.count < 2 || !strcmp(compared->compare.items[0], compared->compare.items[1])))
         return "--compare needs two different values: --by Region --compare North South";

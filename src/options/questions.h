@@ -25,10 +25,3 @@ static inline bool cm_counts_working_time(const cm_options *options)
 {
     return options->hours.count || options->holidays;
 }
-
-/* Whether an option names an activity that the log must have. */
-static inline bool cm_requires_activities(const cm_options *o)
-{
-    return o->milestone_count || o->outcome || o->trim.count || o->directly_follows.count ||
-           o->same_resource.count || o->variant.count;
-}

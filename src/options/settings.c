@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "casemill/casemill.h"
+#include "options/filter_sets.h"
 #include "options/questions.h"
 #include "options/value.h"
 #include "options/words.h"
@@ -34,6 +35,19 @@ static json_t *integer_json(const cm_option *option, uint64_t value)
     return value > INT64_MAX ? json_sprintf("%llu", (unsigned long long)value) : cm_json_count(value);
 }
 
+/* The filters of each further set. */
+static json_t *sets_json(const cm_options *options)
+{
+    json_t *array = json_array();
+    CM_FOR_EACH_FILTER_SET (set, options->next_set) {
+        cm_error err = {0};
+        cm_options alone = *set;
+        alone.next_set = NULL;
+        cm_json_append(&array, cm_options_given(&alone, CM_AFFECTS_RESULT, &err));
+    }
+    return array;
+}
+
 /* JSON's null stands for an option that was not given and has no default. */
 static json_t *value_json(const cm_options *options, const cm_option *option)
 {
@@ -41,6 +55,8 @@ static json_t *value_json(const cm_options *options, const cm_option *option)
     switch (option->kind) {
     case CM_OPTION_SWITCH:
         return *(const bool *)member ? json_true() : json_null();
+    case CM_OPTION_AND:
+        return options->next_set ? sets_json(options) : json_null();
     case CM_OPTION_TEXT:
         return cm_json_string(*(char *const *)member);
     case CM_OPTION_WORDS:

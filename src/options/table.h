@@ -19,6 +19,7 @@ extern const cm_command_entry cm_commands[CM_COMMAND_COUNT];
 /* How a value is read, and the type of its member of cm_options. */
 typedef enum {
     CM_OPTION_SWITCH,    /* bool */
+    CM_OPTION_AND,       /* adds a set of filters; takes no value */
     CM_OPTION_TEXT,      /* char * */
     CM_OPTION_WORDS,     /* cm_words: may be repeated */
     CM_OPTION_PAIRS,     /* cm_words: takes two values, and may be repeated */
@@ -51,6 +52,7 @@ typedef struct {
     const char *preset;       /* the default, as a user would type it */
     const char *least, *most; /* the limits of a number, likewise */
     unsigned only;            /* a bit for each command that takes it; 0: those of its section */
+    bool in_set;              /* it is stored in the last set of filters */
     char letter;
 } cm_option;
 

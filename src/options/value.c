@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "options/filter_sets.h"
 #include "options/questions.h"
 #include "options/words.h"
 
@@ -131,14 +132,16 @@ static bool store_join(cm_options *options, const cm_option *option, const char 
 
 bool cm_option_store(cm_options *options, const cm_option *option, const char *value, cm_error *err)
 {
-    void *member = cm_option_member(options, option);
-    if (option->kind == CM_OPTION_SWITCH && value)
+    void *member = cm_option_member(option->in_set ? cm_last_filter_set(options) : options, option);
+    if (!option->argument && value)
         return refuse(option, value, "no value", err);
     /* The cases without a value are a group too, which can be compared. */
-    if (option->kind != CM_OPTION_SWITCH && (!value || (!*value && option->kind != CM_OPTION_COMPARE)))
+    if (option->argument && (!value || (!*value && option->kind != CM_OPTION_COMPARE)))
         return cm_fail_usage(err, "--%s needs a value: --%s %s", option->name, option->name,
                              option->argument);
     switch (option->kind) {
+    case CM_OPTION_AND:
+        return cm_add_filter_set(options, err);
     case CM_OPTION_SWITCH:
         *(bool *)member = true;
         return true;

@@ -84,13 +84,14 @@ static void write_selection(cm_page_json *json, const cm_findings *findings)
     write_count(json, "filtered", findings->rows.filtered);
     cm_page_close(json, '}');
 
-    cm_page_open_table(json, "removals", "what events cases");
+    cm_page_open_table(json, "removals", "what events cases set");
     for (size_t i = 0; i < findings->removal_count; i++) {
         cm_page_open(json, '[');
         cm_page_name(json, cm_text_of(findings->removals[i].what));
         cm_page_count(json, findings->removals[i].events);
         uint64_t cases = findings->removals[i].cases;
         cm_page_value(json, cases == CM_NOT_COUNTED ? json_null() : cm_json_count(cases));
+        cm_page_count(json, findings->removals[i].set);
         cm_page_close(json, ']');
     }
     cm_page_close_table(json, 0);

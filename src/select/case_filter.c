@@ -7,10 +7,10 @@
 cm_case_filter cm_case_filter_new(cm_case_tests *tests, const cm_calendar *calendar, cm_picker picker)
 {
     cm_case_filter filter = {.tests = tests, .picker = picker, .measures = {.calendar = calendar}};
-    for (size_t i = 0; i < tests->count; i++)
+    for (size_t i = 0; i < tests->count; i++) {
         filter.measures.wanted |= cm_case_test_measures(&tests->items[i]);
-    for (size_t i = 0; i < cm_case_tests_removal_count(tests); i++)
-        cm_case_tests_removal(tests, i)->events = cm_case_tests_removal(tests, i)->cases = 0;
+        tests->items[i].removal.events = tests->items[i].removal.cases = 0;
+    }
     return filter;
 }
 
@@ -20,11 +20,12 @@ void cm_case_filter_free(cm_case_filter *filter)
     cm_measures_free(&filter->measures);
     free(filter->refusals);
     free(filter->findings);
+    free(filter->escapes);
 }
 
 static void count_refused(cm_case_filter *filter, const cm_block *block, uint32_t number)
 {
-    cm_removal *removal = cm_case_tests_removal(filter->tests, number - 1);
+    cm_removal *removal = &filter->tests->items[number - 1].removal;
     uint64_t events = 0, cases = 0;
     for (size_t c = 0; c < block->case_count; c++) {
         const uint64_t is_refused = filter->refusals[c] == number;
@@ -38,25 +39,38 @@ static void count_refused(cm_case_filter *filter, const cm_block *block, uint32_
         filter->removed_rows += block->paired[i] && filter->refusals[block->cases[i]] == number;
 }
 
+/* Turns the findings into whether a case has failed any test of its set so far. */
+static void invert(cm_case_filter *filter, const cm_case_test *test, size_t cases)
+{
+    if (test == filter->tests->items || test[-1].set != test->set)
+        memset(filter->escapes, 0, cases * sizeof *filter->escapes);
+    for (size_t c = 0; c < cases; c++)
+        filter->findings[c] = filter->escapes[c] |= filter->findings[c] == 0;
+}
+
 static bool take(void *context, const cm_block *block, cm_error *err)
 {
     cm_case_filter *filter = context;
     if (!CM_RESERVE(filter->refusals, filter->refusal_capacity, block->case_count, err) ||
         !CM_RESERVE(filter->findings, filter->finding_capacity, block->case_count + 1, err) ||
+        !CM_RESERVE(filter->escapes, filter->escape_capacity, block->case_count, err) ||
         !cm_measure(&filter->measures, block, err))
         return false;
     memset(filter->refusals, 0, block->case_count * sizeof *filter->refusals);
     for (uint32_t number = 1; number <= filter->tests->count; number++) {
-        if (!cm_case_test_judge(&filter->tests->items[number - 1], &filter->measures, filter->findings, err))
+        cm_case_test *test = &filter->tests->items[number - 1];
+        if (!cm_case_test_judge(test, &filter->measures, filter->findings, err))
             return false;
+        if (test->set->invert)
+            invert(filter, test, block->case_count);
+        if (!cm_case_test_refuses(test))
+            continue;
         for (size_t c = 0; c < block->case_count; c++)
             filter->refusals[c] +=
                 number * (uint32_t)((filter->refusals[c] == 0) & (filter->findings[c] == 0));
+        if (block->closes)
+            count_refused(filter, block, number);
     }
-    for (size_t c = 0; filter->tests->options->invert && c < block->case_count; c++)
-        filter->refusals[c] = !filter->refusals[c];
-    for (uint32_t number = 1; block->closes && number <= cm_case_tests_removal_count(filter->tests); number++)
-        count_refused(filter, block, number);
     if (!block->closes) {
         filter->open_events = (block->opens ? 0 : filter->open_events) + block->count;
         filter->open_rows = (block->opens ? 0 : filter->open_rows) + cm_block_rows(block, 0, block->count);

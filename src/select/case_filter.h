@@ -1,4 +1,4 @@
-/* The stage of a selection that lets through the cases that pass all tests, or with --invert the others. */
+/* The stage of a selection that lets through the cases that pass all tests, or of an inverted set not all. */
 #pragma once
 
 #include "select/case_tests.h"
@@ -13,7 +13,8 @@ typedef struct {
     uint64_t open_events, open_rows; /* of the case that comes in stretches */
     uint32_t *refusals;              /* by case: that removal, from 1, or 0 */
     int64_t *findings;               /* by case, for one test at a time */
-    size_t refusal_capacity, finding_capacity;
+    bool *escapes;                   /* by case: it has failed a test of the inverted set at hand */
+    size_t refusal_capacity, finding_capacity, escape_capacity;
 } cm_case_filter;
 
 /* Borrows the tests, and zeroes their counts. Release it with cm_case_filter_free. */

@@ -1,6 +1,5 @@
 /* How each kind of test judges the cases of a block. */
 #include "select/case_tests.h"
-#include "select/predicates.h"
 
 static bool names_activity(const cm_case_test *test, uint32_t activity)
 {
@@ -44,6 +43,18 @@ static void find_late(cm_milestone *milestone, const cm_block *block, int64_t *r
         found[c] |= cm_milestone_watch(milestone, block, c) > milestone->deadline;
 }
 
+static void find_match(cm_case_test *test, const cm_block *block, int64_t *restrict found, cm_error *err)
+{
+    const uint64_t *verdicts = block->verdicts;
+    if (cm_predicates_count(&test->conditions)) {
+        if (!cm_buffer_reserve(&test->verdicts, block->count * sizeof *verdicts, err) ||
+            !cm_predicates_test(&test->conditions, block, (uint64_t *)test->verdicts.bytes, err))
+            return;
+        verdicts = (const uint64_t *)test->verdicts.bytes;
+    }
+    MARK_CASES(block, found, !(verdicts[i] & CM_FAILS_CASE_WHERE));
+}
+
 static void look(cm_case_test *test, const cm_measures *measures, int64_t *restrict found, cm_error *err)
 {
     const cm_block *block = measures->block;
@@ -51,7 +62,10 @@ static void look(cm_case_test *test, const cm_measures *measures, int64_t *restr
                    activity = test->names.count ? test->activities[0] : CM_NO_ID;
     switch (test->kind) {
     case CM_TEST_WHERE:
-        MARK_CASES(block, found, !(block->verdicts[i] & CM_FAILS_CASE_WHERE));
+        find_match(test, block, found, err);
+        break;
+    case CM_TEST_VALUE:
+        cm_predicates_test_values(&test->conditions, block, (uint64_t *)found, err);
         break;
     case CM_TEST_WITH:
     case CM_TEST_WITHOUT:
@@ -92,6 +106,8 @@ static void look(cm_case_test *test, const cm_measures *measures, int64_t *restr
 static bool is_passed(const cm_case_test *test, int64_t found, const cm_case_span *spans, size_t index)
 {
     switch (test->kind) {
+    case CM_TEST_VALUE:
+        return !((uint64_t)found & CM_FAILS_VALUES);
     case CM_TEST_WITHOUT:
         return found == 0;
     case CM_TEST_FOLLOWS:

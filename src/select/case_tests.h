@@ -4,11 +4,13 @@
 #include "analyses/traits/milestone.h"
 #include "analyses/traits/same_resource.h"
 #include "log/census.h"
+#include "select/predicates.h"
 #include "select/variant_match.h"
 #include "time/parse.h"
 
 typedef enum {
     CM_TEST_WHERE,
+    CM_TEST_VALUE,
     CM_TEST_WITH,
     CM_TEST_WITHOUT,
     CM_TEST_STARTS_WITH,
@@ -26,12 +28,17 @@ typedef enum {
 
 typedef struct {
     cm_case_test_kind kind;
-    cm_removal removal; /* its name; the counts are the caller's */
+    const cm_options *set; /* of filters, to which it belongs */
+
+    /* The counts are the caller's. An inverted set refuses as one, so only its last test has a name here. */
+    cm_removal removal;
 
     /* Each kind uses one or two of these. */
-    cm_words names;       /* of its activities; borrowed */
-    uint32_t *activities; /* their ids, or CM_NO_ID */
-    int64_t limit;        /* a time or a duration */
+    cm_words names;           /* of its activities; borrowed */
+    uint32_t *activities;     /* their ids, or CM_NO_ID */
+    int64_t limit;            /* a time or a duration */
+    cm_predicates conditions; /* the first set's --case-where has the block's verdicts instead */
+    cm_buffer verdicts;
     cm_same_resource same_resource;
     cm_variant_match variants;
     cm_milestone *milestones;
@@ -42,11 +49,10 @@ typedef struct {
 
 /* Zeroed is empty. */
 typedef struct {
-    const cm_options *options;
+    const cm_options *options, *last_set;
+    uint32_t set_count;
     cm_case_test *items;
     size_t count, capacity;
-    cm_removal
-        inverse; /* with --invert, which keeps the cases that fail a test: the one removal of them all */
 } cm_case_tests;
 
 /* Borrows the options. Release the tests with cm_case_tests_free, also after a failure. */
@@ -54,19 +60,19 @@ bool cm_case_tests_init(cm_case_tests *tests, const cm_options *options, const c
                         cm_error *err);
 void cm_case_tests_free(cm_case_tests *tests);
 
+/* Reads the conditions on columns, anew if it has before. */
+bool cm_case_tests_parse(cm_case_tests *tests, cm_known_columns known, cm_error *err);
+
+/* Adds the columns that blocks must have for them. */
+bool cm_case_tests_project(const cm_case_tests *tests, cm_projection *projection, cm_error *err);
+
 /* Once the log is read. Tells of activities that occur nowhere, or fails for them. */
 bool cm_case_tests_meet_log(cm_case_tests *tests, const cm_schema *schema, const cm_calendar *calendar,
                             const cm_observer *observer, cm_error *err);
 
-/* What takes cases away: each test, or else their inverse. */
-static inline size_t cm_case_tests_removal_count(const cm_case_tests *tests)
+static inline bool cm_case_test_refuses(const cm_case_test *test)
 {
-    return tests->count && tests->options->invert ? 1 : tests->count;
-}
-
-static inline cm_removal *cm_case_tests_removal(cm_case_tests *tests, size_t index)
-{
-    return tests->options->invert ? &tests->inverse : &tests->items[index].removal;
+    return test->removal.what[0] != '\0';
 }
 
 /* What a test needs to be measured of a block. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analyses/measure.h"
 #include "base/decimal.h"
 #include "base/notify.h"
 #include "exchange/collect.h"
@@ -25,20 +26,29 @@ static cm_clause *clause_at(const cm_predicates *predicates, size_t i)
                                        : &predicates->case_where.items[i - predicates->where.count];
 }
 
+static bool add_columns(cm_predicates *predicates, cm_error *err)
+{
+    if (predicates->where.count > CM_MOST_CLAUSES)
+        return cm_fail_usage(
+            err, "%s can make %d comparisons at most; all = on one column count as one, and so do all !=",
+            predicates->where.items[0].option, CM_MOST_CLAUSES);
+    predicates->columns = cm_allocate(cm_predicates_count(predicates), sizeof *predicates->columns, err);
+    return cm_ok(err);
+}
+
 bool cm_predicates_init(cm_predicates *predicates, const cm_options *options, cm_known_columns known,
                         cm_error *err)
 {
-    if (!cm_clauses_parse(&predicates->where, "--where", &options->where, known, err) ||
-        !cm_clauses_parse(&predicates->case_where, "--case-where", &options->case_where, known, err))
-        return false;
-    if (predicates->where.count > CM_MOST_CLAUSES)
-        return cm_fail_usage(
-            err,
-            "--where can make %d comparisons at most; all = on one column count as one, and so do all !=",
-            CM_MOST_CLAUSES);
+    return cm_clauses_parse(&predicates->where, "--where", &options->where, known, err) &&
+           cm_clauses_parse(&predicates->case_where, "--case-where", &options->case_where, known, err) &&
+           add_columns(predicates, err);
+}
 
-    predicates->columns = cm_allocate(cm_predicates_count(predicates), sizeof *predicates->columns, err);
-    return cm_ok(err);
+bool cm_predicates_init_values(cm_predicates *predicates, const cm_words *conditions, cm_known_columns known,
+                               cm_error *err)
+{
+    return cm_clauses_parse(&predicates->where, "--case-value", conditions, known, err) &&
+           add_columns(predicates, err);
 }
 
 void cm_predicates_free(cm_predicates *predicates)
@@ -178,6 +188,27 @@ bool cm_predicates_test(cm_predicates *predicates, const cm_block *block, uint64
             }
             const cm_text cell = cm_block_value(block, column.index, codes[i]);
             cm_clause_test(clause_at(predicates, c), &cell, 1, column.mark, &verdicts[i], err);
+        }
+    }
+    return cm_ok(err);
+}
+
+bool cm_predicates_test_values(cm_predicates *predicates, const cm_block *block, uint64_t *verdicts,
+                               cm_error *err)
+{
+    for (size_t i = 0; i < predicates->where.count; i++) {
+        const tested_column column = predicates->columns[i];
+        const uint32_t *codes = cm_block_codes(block, column.index);
+        const uint64_t settled = column.mark << 1;
+        for (size_t c = verdicts[0] & settled ? 1 : 0; c < block->case_count; c++) {
+            const uint32_t code = cm_case_code(block, codes, c);
+            verdicts[c] = (verdicts[c] & ~column.mark) | (code == CM_CODE_EMPTY ? 0 : settled);
+            if (CM_LIKELY(code < CM_PLAIN_CODE)) {
+                verdicts[c] |= column.by_code[code];
+                continue;
+            }
+            const cm_text cell = cm_block_value(block, column.index, code);
+            cm_clause_test(&predicates->where.items[i], &cell, 1, column.mark, &verdicts[c], err);
         }
     }
     return cm_ok(err);

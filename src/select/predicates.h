@@ -34,6 +34,9 @@ static inline size_t cm_failed_clause(uint64_t verdict)
 /* Release them with cm_predicates_free, also after a failure. */
 bool cm_predicates_init(cm_predicates *predicates, const cm_options *options, cm_known_columns known,
                         cm_error *err);
+/* For --case-value, whose clauses stand in the place of those of --where. */
+bool cm_predicates_init_values(cm_predicates *predicates, const cm_words *conditions, cm_known_columns known,
+                               cm_error *err);
 void cm_predicates_free(cm_predicates *predicates);
 
 /* Adds the columns that they test. */
@@ -48,6 +51,12 @@ cm_row_predicate cm_predicates_push_down(cm_predicates *predicates, cm_renamer r
 /* For blocks instead. Binding tests each value of a column once, and fails if blocks lack that column. */
 bool cm_predicates_bind(cm_predicates *predicates, const cm_schema *schema, cm_error *err);
 bool cm_predicates_test(cm_predicates *predicates, const cm_block *block, uint64_t *verdicts, cm_error *err);
+
+/* Tests each case's value, and adds to its verdict: the lower bit of a clause if it fails, and the upper once
+ * a cell was not empty, after which later stretches change nothing. */
+bool cm_predicates_test_values(cm_predicates *predicates, const cm_block *block, uint64_t *verdicts,
+                               cm_error *err);
+#define CM_FAILS_VALUES UINT64_C(0x5555555555555555)
 
 static inline size_t cm_predicates_count(const cm_predicates *predicates)
 {

@@ -6,6 +6,7 @@
 #include "load/renames.h"
 #include "load/stored.h"
 #include "options/check.h"
+#include "options/filter_sets.h"
 #include "options/questions.h"
 #include "options/words.h"
 #include "select/calendar.h"
@@ -27,8 +28,9 @@ static bool parse(cm_selection *selection, const cm_options *options, cm_job *jo
     cm_zone *zone = NULL;
     const cm_time_rules rules = cm_time_rules_of(options, &zone, err);
     if (cm_ok(err) && cm_predicates_init(&selection->predicates, options, known, err) &&
-        cm_window_filter_init(&selection->window, options, &rules, err))
-        cm_case_tests_init(&selection->tests, options, &rules, err);
+        cm_window_filter_init(&selection->window, options, &rules, err) &&
+        cm_case_tests_init(&selection->tests, options, &rules, err))
+        cm_case_tests_parse(&selection->tests, known, err);
     cm_calendar_of(options, zone, &job->team, &job->observer, &selection->calendar, &selection->calendar_text,
                    err);
     cm_zone_free(zone);
@@ -91,24 +93,32 @@ static bool parse_conditions_again(cm_selection *selection, const cm_log *log, c
     const cm_input first = cm_files_input(&log->files, 0);
     cm_source *source = cm_source_open(&first, selection->options, &log->wanted, err);
     cm_predicates_free(&selection->predicates);
-    if (source)
-        cm_predicates_init(&selection->predicates, selection->options, (cm_known_columns){source_has, source},
-                           err);
+    const cm_known_columns known = {source_has, source};
+    if (source && cm_predicates_init(&selection->predicates, selection->options, known, err))
+        cm_case_tests_parse(&selection->tests, known, err);
     cm_source_close(source);
     return cm_team_agree(&log->job->team, err);
+}
+
+static void add_doubts(const cm_words *conditions, cm_words *columns, cm_error *err)
+{
+    for (size_t i = 0; i < conditions->count; i++)
+        cm_condition_doubts(conditions->items[i], columns, err);
 }
 
 static bool open_log(cm_selection *selection, cm_job *job, const cm_projection *projection, cm_log *log,
                      cm_error *err)
 {
-    const cm_words *where = &job->options->where, *case_where = &job->options->case_where;
     cm_projection tested = {0};
     cm_words wanted = {0};
-    for (size_t i = 0; i < where->count + case_where->count; i++)
-        cm_condition_doubts(i < where->count ? where->items[i] : case_where->items[i - where->count], &wanted,
-                            err);
+    add_doubts(&job->options->where, &wanted, err);
+    CM_FOR_EACH_FILTER_SET (set, job->options) {
+        add_doubts(&set->case_where, &wanted, err);
+        add_doubts(&set->case_value, &wanted, err);
+    }
     const bool is_doubtful = wanted.count > 0;
     cm_predicates_project(&selection->predicates, &tested, err);
+    cm_case_tests_project(&selection->tests, &tested, err);
     for (size_t i = 0; i < projection->named_count + tested.named_count; i++)
         cm_words_add(
             &wanted,
@@ -136,6 +146,7 @@ bool cm_selection_load(cm_selection *selection, cm_job *job, cm_projection *proj
     const bool may_drop = !options->dedupe && !cm_requires_activities(options) &&
                           (options->lifecycle == CM_LIFECYCLE_ALL || !log->survey.has[CM_ROLE_LIFECYCLE]);
     cm_load_plan plan = {.projection = projection};
+    cm_case_tests_project(&selection->tests, projection, err);
     if (cm_stored_may_suffice(log))
         cm_predicates_project(&selection->predicates, projection, err);
     else
@@ -173,12 +184,12 @@ static void list_removals_of_load(cm_selection *selection, const cm_log *log, cm
 {
     const cm_options *options = log->job->options;
     for (size_t i = 0; options->inner && i < options->join_count; i++) {
-        cm_removal removal = {"--inner", log->rows.unmatched[i], CM_NOT_COUNTED};
+        cm_removal removal = {"--inner", log->rows.unmatched[i], .cases = CM_NOT_COUNTED};
         cm_removal_name(&removal, "--join", basename(options->joins[i].file));
         add_removal(selection, removal, err);
     }
     if (options->dedupe)
-        add_removal(selection, (cm_removal){"--dedupe", log->refinement.duplicates, 0}, err);
+        add_removal(selection, (cm_removal){"--dedupe", .events = log->refinement.duplicates}, err);
 }
 
 /* Collective. `failed` is as in cm_event_filter. */
@@ -190,7 +201,7 @@ static void list_removals(cm_selection *selection, const cm_log *log, uint64_t *
     list_removals_of_load(selection, log, err);
     cm_team_sum(team, failed + 1, where->count);
     for (size_t i = 0; i < where->count; i++) {
-        cm_removal removal = {"", log->rows.unwanted[i] + failed[1 + i], CM_NOT_COUNTED};
+        cm_removal removal = {.events = log->rows.unwanted[i] + failed[1 + i], .cases = CM_NOT_COUNTED};
         for (size_t part = 0; part < where->items[i].written.count; part++)
             cm_removal_name(&removal, "--where", where->items[i].written.items[part]);
         add_removal(selection, removal, err);
@@ -205,15 +216,25 @@ static void list_removals(cm_selection *selection, const cm_log *log, uint64_t *
     }
     if (selection->trim.is_used)
         add_summed_removal(selection, team, selection->trim.removal, err);
-    for (size_t i = 0; i < cm_case_tests_removal_count(&selection->tests); i++)
-        add_summed_removal(selection, team, *cm_case_tests_removal(&selection->tests, i), err);
+    for (size_t i = 0; i < selection->tests.count; i++)
+        if (cm_case_test_refuses(&selection->tests.items[i]))
+            add_summed_removal(selection, team, selection->tests.items[i].removal, err);
     if (selection->top.has_verdicts)
         add_summed_removal(selection, team, selection->top.removal, err);
-    cm_removal lifecycle = {"", log->refinement.left_out, log->refinement.left_out_cases};
+    cm_removal lifecycle = {.events = log->refinement.left_out, .cases = log->refinement.left_out_cases};
     snprintf(lifecycle.what, sizeof lifecycle.what, "--lifecycle %s",
              cm_lifecycle_names[log->rules.lifecycle]);
     if (lifecycle.events)
         add_removal(selection, lifecycle, err);
+}
+
+/* Collective. */
+static bool remark(cm_selection *selection, cm_job *job, cm_error *err)
+{
+    bool ok = cm_predicates_remark(&selection->predicates, &job->team, &job->observer, err);
+    for (size_t i = 0; ok && i < selection->tests.count; i++)
+        ok = cm_predicates_remark(&selection->tests.items[i].conditions, &job->team, &job->observer, err);
+    return ok;
 }
 
 static bool account(cm_selection *selection, const cm_log *log, cm_event_filter *events,
@@ -230,8 +251,7 @@ static bool account(cm_selection *selection, const cm_log *log, cm_event_filter 
     list_removals(selection, log, events->failed, err);
     /* Rows that an earlier run has read may hold any value. */
     const bool remarks = is_first && !job->metrics.resumed_bytes;
-    return cm_team_agree(&job->team, err) &&
-           (!remarks || cm_predicates_remark(&selection->predicates, &job->team, &job->observer, err));
+    return cm_team_agree(&job->team, err) && (!remarks || remark(selection, job, err));
 }
 
 bool cm_selection_scan(cm_selection *selection, cm_log *log, cm_scan scan, cm_error *err)

@@ -116,6 +116,19 @@ FILTERS = {
         ["--with", C, "--min-duration", "3d", "--invert"],
         of_cases(lambda c: not (C in names(c) and ref.duration(c) >= 72 * HOUR)),
     ),
+    "sets": (
+        ["--with", C, "--min-duration", "3d", "--invert", "--and", "--directly-follows", A, B, "--invert"],
+        of_cases(lambda c: not (C in names(c) and ref.duration(c) >= 72 * HOUR) and not is_step(c, A, B)),
+    ),
+    "an event for each set": (
+        ["--case-where", f"Activity={A}", "--and", "--case-where", f"Activity={B}", "--and", "--case-where", f"2={D}"],
+        of_cases(lambda c: {A, B, D} <= set(names(c))),
+    ),
+    "a deadline for each set": (
+        ["--between", A, B, "--within", "0", "--late", "--and", "--between", A, B, "--within", "48h", "--late"]
+        + ["--invert", "--and", "--between", A, C, "--within", "0"],
+        of_cases(lambda c: is_late(c, A, B, 0) and not is_late(c, A, B, 48)),
+    ),
     "in their order": (
         ["--invert", "--directly-follows", A, B, "--trim", A, C, "--events-since", "2024-02-10", "--where", "2!~*2"],
         lambda c: of_cases(lambda part: not is_step(part, A, B))(
@@ -138,6 +151,18 @@ def assert_selects(out, cases, select):
 def test_a_filter_keeps_what_the_reference_does(casemill, name):
     sample, (options, select) = random_sample(casemill, len(name)), FILTERS[name]
     assert_selects(casemill.mine(sample.path, *options, ranks=1 + 2 * (len(name) % 3 == 0)), sample.cases, select)
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_case_value_is_that_of_by(casemill, stored):
+    sample = random_sample(casemill, 5)
+    log = casemill.write("convert", sample.path, name="log.h5") if stored else sample.path
+    kept = ["--case-value", "Region=", "--case-value", "Region=north"]
+    dropped = ["--case-value", "Amount>=-1", "--case-value", "Amount<100", "--invert"]
+    out = casemill.mine(log, *kept, "--and", *dropped, ranks=2)
+    select = of_cases(lambda c: sample.value(c, "Region") in ("", "north") and sample.value(c, "Amount") != "7")
+    assert_selects(out, sample.cases, select)
+    assert summary_of(out)["settings"]["and"] == [{"case_value": ["Amount>=-1", "Amount<100"], "invert": True}]
 
 
 def test_convert_and_check_select_alike(casemill):
@@ -331,6 +356,9 @@ def test_cases_that_come_in_stretches(casemill):
     assert_periods(out, sample.cases, sample.cases, "month", "UTC")
     for name in ("trim", "window", "same resource", "late", "in their order"):
         assert_selects(casemill.mine(sample.path, *FILTERS[name][0], *TINY), sample.cases, FILTERS[name][1])
+    value = sample.value(next(case for case in sample.cases if case[0].case == "late"), "Region")
+    out = casemill.mine(sample.path, "--case-value", f"Region={value}", "--invert", *TINY)
+    assert_selects(out, sample.cases, of_cases(lambda c: sample.value(c, "Region") != value))
 
 
 def test_the_slowest_of_equal_cases_go_by_id(casemill):
