@@ -65,7 +65,8 @@ typedef struct {
     signed_sum weight; /* the excess that orders the rows */
     cm_text column, value;
     driver_kind kind;
-    bool restates; /* the outcome, as it seems */
+    bool restates;  /* the outcome, as it seems */
+    bool is_banded; /* its column is */
 } driver;
 
 /* On rank 0. */
@@ -113,7 +114,8 @@ static void add_column(ranking *r, size_t index, cm_error *err)
     cm_case_sums empty = r->all;
     for (size_t id = 0; id < values->keys.count; id++) {
         add_driver(r,
-                   (driver){values->sums[id], .column = name, .value = cm_dictionary_text(&values->keys, id)},
+                   (driver){values->sums[id], .column = name, .value = cm_dictionary_text(&values->keys, id),
+                            .is_banded = values->is_banded},
                    err);
         empty = cm_case_sums_less(empty, values->sums[id]);
     }
@@ -146,7 +148,7 @@ static void add_names(ranking *r, driver_kind kind, const cm_name_counts *counts
         if (names->names[id].length)
             add_driver(r,
                        (driver){counts->sums[id], 0, column, names->names[id], kind,
-                                is_outcome || is_part_of_outcome(counts->sums[id], r->all)},
+                                .restates = is_outcome || is_part_of_outcome(counts->sums[id], r->all)},
                        err);
     }
 }
@@ -285,10 +287,10 @@ static json_t *tell_left_out(cm_headline *headline, const ranking *r)
 static json_t *driver_json(const driver *own)
 {
     static const char *const kinds[] = {"column", "activity", "resource"};
-    return json_pack("{ss so so so so so sb}", "kind", kinds[own->kind], "column",
+    return json_pack("{ss so so so so so sb sb}", "kind", kinds[own->kind], "column",
                      cm_page_name_value(own->column), "value", cm_page_name_value(own->value), "cases",
                      cm_json_count(own->sums.cases), "total", cm_json_seconds(own->sums.duration), "outcomes",
-                     cm_json_count(own->sums.outcomes), "restates", own->restates);
+                     cm_json_count(own->sums.outcomes), "restates", own->restates, "banded", own->is_banded);
 }
 
 /* Activities and resources would crowd out the columns, which get as many rows again. */

@@ -1,11 +1,13 @@
 // Runs the program, and opens its report in headless Chromium. To run one file: node tests/browser/map.test.mjs
 // CASEMILL names the program (default: build/casemill), and CHROMIUM the browser (default: /usr/bin/chromium).
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -17,7 +19,7 @@ export const REAL_LOGS = join(ROOT, "../shared/logs");
 /** Loads a package of src/report/page/package.json; `require.resolve` finds its files. */
 export const require = createRequire(join(ROOT, "src/report/page/"));
 
-const PROGRAM = process.env.CASEMILL ?? join(ROOT, "build/casemill");
+export const PROGRAM = process.env.CASEMILL ?? join(ROOT, "build/casemill");
 /** In milliseconds, for a machine that is busy with other tests. */
 export const PATIENCE = 120_000;
 const scratch = mkdtempSync(join(tmpdir(), "casemill-browser-"));
@@ -25,8 +27,10 @@ const scratch = mkdtempSync(join(tmpdir(), "casemill-browser-"));
 let browser;
 const launch = () =>
   require("playwright-core").chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: ["--disable-gpu", "--disable-software-rasterizer"] });
+/** What ends each. */
+const servers = [];
 after(async () => {
-  await browser?.close();
+  await Promise.all([browser?.close(), ...servers.map((stop) => stop())]);
   rmSync(scratch, { recursive: true });
 });
 
@@ -69,16 +73,21 @@ export const mine = (...args) => run("mine", ...args);
 export const readJson = (out, name) => JSON.parse(readFileSync(join(out, name), "utf8"));
 export const readCsv = (out, name) => require("csv-parse/sync").parse(readFileSync(join(out, name)), { columns: true });
 
-/** An empty Playwright page. The test `t` fails if it logs a fault, opens a dialog, or asks for anything but `url`. */
+/**
+ * An empty Playwright page. The test `t` fails if it logs a fault, opens a dialog, or asks for anything but `url`.
+ * That of a server has its routes too, and the browser may log that one of them refused.
+ */
 export async function watchedPage(t, { url, viewport = { width: 1440, height: 900 }, hasTouch = false } = {}) {
-  const page = await (browser ??= await launch()).newPage({ viewport, hasTouch, offline: true, locale: "de-DE", timezoneId: "Asia/Tokyo" });
+  const isServed = url.startsWith("http:");
+  const page = await (browser ??= await launch()).newPage({ viewport, hasTouch, offline: !isServed, locale: "de-DE", timezoneId: "Asia/Tokyo" });
   page.setDefaultTimeout(PATIENCE);
   const faults = [];
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
+  const isRefusal = (message) => isServed && message.text().startsWith("Failed to load resource");
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && !isRefusal(message) && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on("request", (request) => {
-    if (request.url().split("#")[0] !== url && !/^(data|blob):/.test(request.url())) faults.push(`a request for ${request.url()}`);
+    if (request.url().replace(/#.*|api\/[a-z]+$/, "") !== url && !/^(data|blob):/.test(request.url())) faults.push(`a request for ${request.url()}`);
   });
   t.after(async () => {
     await page.close();
@@ -95,5 +104,24 @@ export async function openReport(t, out, { view, ...device } = {}) {
   const page = await watchedPage(t, { url, ...device });
   await page.goto(view ? `${url}#${view}` : url);
   await page.waitForSelector("body[data-view]");
+  return page;
+}
+
+/** Starts `casemill explore`, which ends with the file's tests at the latest. Gives its address, and a way to end it. */
+export async function explore(...args) {
+  const server = spawn(PROGRAM, ["explore", ...args.map(String), "--no-browser", "--quiet"], { stdio: ["ignore", "pipe", "inherit"] });
+  const ended = once(server, "exit");
+  const stop = () => server.kill("SIGTERM") && ended;
+  servers.push(stop);
+  for await (const address of createInterface(server.stdout)) return { address, stop };
+  throw new Error("explore printed no address");
+}
+
+/** Its page, as it opens or at the address that follows #. */
+export async function openExplorer(t, { address }, { view, ...device } = {}) {
+  const [url, token] = address.split("#");
+  const page = await watchedPage(t, { url, ...device });
+  await page.goto(view ? `${url}#${view}${view.includes("?") ? "&" : "?"}${token}` : address);
+  await page.waitForSelector("body[data-view] main:not([aria-busy])");
   return page;
 }

@@ -4,8 +4,15 @@ import { readFileSync } from "node:fs";
 export const shownView = (page) => page.locator(".view:not([hidden])");
 export const viewTitles = (page) => page.locator("nav a").allTextContents();
 
-/** Waits until the page has drawn what the last action asked for. */
-export const settled = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+/** Waits until the page has drawn what the last action asked for, and has the server's answer to it. */
+export const settled = (page) =>
+  page.evaluate(async () => {
+    for (let isBusy = true; isBusy; ) {
+      isBusy = document.querySelector("[aria-busy]") !== null;
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+      isBusy ||= document.querySelector("[aria-busy]") !== null;
+    }
+  });
 
 export async function showView(page, title) {
   await page.locator("nav").getByRole("link", { name: title, exact: true }).click();

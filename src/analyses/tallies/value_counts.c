@@ -188,7 +188,7 @@ bool cm_value_counts_finish(cm_value_counts *counts, cm_error *err)
         (!counts->coarseness && number_count <= MANY_NUMBERS))
         return true;
     cm_value_counts old = *counts;
-    *counts = (cm_value_counts){0};
+    *counts = (cm_value_counts){.is_banded = true};
     number *numbers = cm_allocate(number_count, sizeof *numbers, err), *next = numbers;
     for (size_t id = 0; id < old.keys.count && cm_ok(err); id++) {
         const cm_text key = cm_dictionary_text(&old.keys, id);

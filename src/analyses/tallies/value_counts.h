@@ -36,7 +36,8 @@ typedef struct {
     cm_case_sums *sums;          /* by the id in `keys` */
     size_t capacity, text_count; /* the second counts the keys that are no numbers */
     int64_t coarseness;
-    uint16_t *ids; /* by the code of a cell: the id of its key plus one, or 0 */
+    bool is_banded; /* at the end: its numbers have become bands */
+    uint16_t *ids;  /* by the code of a cell: the id of its key plus one, or 0 */
     size_t id_capacity;
 } cm_value_counts;
 

@@ -7,6 +7,7 @@ import { descending } from "page/lists.js";
 /** @import {Graph, Layout, Scene} from "page/graph/scene.js" */
 
 const PAN_STEP = 80;
+const SMALL_EDGES = 120;
 const KEYS = "Arrows move, + and - zoom, 0 shows all. N and P choose the next and previous node, and E and Shift+E its edges.";
 
 /**
@@ -21,6 +22,16 @@ function leaveScrollingToPage(frame) {
     if (pageScrolls && !ctrlKey && !metaKey && touches.length < 2) event.stopPropagation();
   }
   for (const type of ["wheel", "touchstart", "touchmove"]) frame.addEventListener(type, intercept, { capture: true, passive: true });
+}
+
+/**
+ * Cytoscape paints through caches of pictures, which pay only where a large graph is moved. Filling them takes a
+ * third of the time to a small graph's first picture, and it has no option to leave them out.
+ * @param {import("cytoscape").Core} cy @param {boolean} isSmall
+ */
+function choosePainting(cy, isSmall) {
+  const renderer = /** @type {any} */ (cy).renderer();
+  renderer.drawLayeredElements = isSmall ? renderer.drawElements : Object.getPrototypeOf(renderer).drawLayeredElements;
 }
 
 export class GraphCanvas {
@@ -113,6 +124,7 @@ export class GraphCanvas {
   /** @param {Graph} graph @param {Layout} layout */
   #draw(graph, layout) {
     this.scene = layout(graph, this.camera.frame());
+    choosePainting(this.#cy, graph.edges.length <= SMALL_EDGES);
     this.#cy.batch(() => {
       this.#cy.elements().remove();
       this.#cy.add(elementsOf(this.scene));

@@ -54,6 +54,9 @@ export const lasting = (low, high) => [
   ...(high < Infinity ? ["--max-duration", spelled(high - 1e-6)] : []),
 ];
 
+/** @param {string} source @param {string} target @param {number} seconds @returns {Cases} */
+export const slowerThan = (source, target, seconds) => naming("--between", source, target)?.concat("--within", spelled(seconds), "--late");
+
 /** @param {string} since @param {string} until @returns {Filter} */
 export const starting = (since, until) => ["--since", since, "--until", until];
 

@@ -11,6 +11,7 @@ import { optionNamed, parse } from "page/live/words.js";
  * @property {string} option its name. A switch has no field, and is always given
  * @property {string[]} [labels] one for each value
  * @property {string} [example]
+ * @property {string} [first] its value in a new form
  * @property {boolean} [optional] it is left out while its fields are empty
  *
  * @typedef {{entries: Entry[], another?: string}} Form with `another`, a button of that text repeats the entries
@@ -20,10 +21,10 @@ import { optionNamed, parse } from "page/live/words.js";
 function rowOf(entries, given) {
   /** @returns {string} */
   const column = () => groups.find(({ option }) => option === "by")?.fields[0].read() ?? "";
-  const groups = entries.map(({ option, labels = [], example = "", optional = false }) => {
+  const groups = entries.map(({ option, labels = [], example = "", first = "", optional = false }) => {
     const { argument, values: count = 0, help } = optionNamed(option) ?? {};
     const [kinds, values] = [argument?.split(" ") ?? [], given.find(({ name }) => name === option)?.values ?? []];
-    const fields = kinds.slice(0, count).map((kind, i) => fieldFor(kind, labels[i] ?? kind, values[i] ?? "", { example, column }, optional));
+    const fields = kinds.slice(0, count).map((kind, i) => fieldFor(kind, labels[i] ?? kind, values[i] ?? first, { example, column }, optional));
     for (const { element } of fields) element.title = `--${option}: ${help}`;
     return { option, optional, fields };
   });

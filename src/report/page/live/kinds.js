@@ -54,7 +54,7 @@ const KINDS = [
     ],
   },
   { name: "Cases of the most frequent variants", entries: [{ option: "top-variants", labels: ["Variants"], example: "10", says: (count) => `The ${count} most frequent variants` }] },
-  { name: "Events that match", entries: [{ option: "where", says: (condition) => `Events of ${condition}` }] },
+  { name: "Events that match", entries: [{ option: "where", says: (condition) => `Events of ${condition}` }], any: true },
   { name: "Events from a time on", entries: [{ ...moment("events-since", "At or after", "Events from"), optional: false }] },
   { name: "Events before a time", entries: [{ ...moment("events-until", "Before", "Events before"), optional: false }] },
   { name: "Events between two activities", entries: [{ option: "trim", labels: ["From", "To"], says: (a, b) => `Events from ${a} to ${b}` }] },
@@ -72,7 +72,7 @@ export function phraseOf(filter) {
   const kind = kindOf(filter);
   const phrases = parse(filter).filter(({ name }) => name !== "invert" && name !== "late").map(({ name, values }) =>
     kind?.entries.find(({ option }) => option === name)?.says?.(...values) ?? quoted([`--${name}`, ...values]));
-  // "lasting at least 2 d, lasting under 3 d" says its first word once.
-  const lead = `${phrases[0]?.split(" ")[0]} `;
+  // "lasting at least 2 d, lasting under 3 d" says its first words once.
+  const lead = phrases[0]?.match(/^Events of |^with an event of |^\S+ /)?.[0] ?? "";
   return phrases.map((phrase, i) => (i && phrase.startsWith(lead) ? phrase.slice(lead.length) : phrase)).join(kind?.any ? " or " : ", ");
 }

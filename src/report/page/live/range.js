@@ -10,6 +10,8 @@ import { change, follow, pointing, preview, state } from "page/state.js";
  * @property {string} key in the state
  * @property {string[]} edges where each bar begins, and where the last one ends
  * @property {string} cases the words that lead up to "from … to …"
+ * @property {boolean} [open] a range always runs to the last bar, and has the cases above its beginning
+ * @property {number} [first] the bar at which an open range begins while the state has none
  * @property {(first: number, end: number) => import("page/live/drill.js").Cases} casesOf
  */
 
@@ -43,27 +45,27 @@ function place(frame, shade, [from, to]) {
 }
 
 /** @param {HTMLElement} frame of columnChart @param {Bars} bars */
-export function rangePicker(frame, { key, edges, cases, casesOf }) {
+export function rangePicker(frame, { key, edges, cases, open = false, first: preset, casesOf }) {
   if (!isLive) return false;
   pointing(key);
   const count = edges.length - 1;
-  const patchOf = (/** @type {number} */ first, /** @type {number} */ end) => ({ [key]: `${first}-${Math.max(end, first + 1)}` });
+  const patchOf = (/** @type {number} */ first, /** @type {number} */ end) => ({ [key]: `${first}-${open ? count : Math.max(end, first + 1)}` });
   /** @param {string} label @param {number} first the edge that it begins with @returns {HTMLSelectElement} */
   const list = (label, first) =>
     el("select", { "aria-label": `${cases} ${label}`, change: () => change(patchOf(Number(from.value), Number(to.value))) },
       ...edges.slice(first, first + count).map((edge, i) => el("option", { value: first + i }, edge)));
-  const [from, to] = [list("from", 0), list("to", 1)];
+  const [from, to] = [list(open ? "over" : "from", 0), list("to", 1)];
   const [shade, actions] = [el("div", { class: "shade" }), el("span")];
   frame.classList.add("ranged");
   frame.append(shade);
   listenToDrags(frame, count, patchOf);
 
   function update() {
-    const [first, end] = (state.text(key) ?? "").split("-").map(Number);
+    const [first, end] = (state.text(key) ?? `${preset}-${count}`).split("-").map(Number);
     const isSet = first >= 0 && first < end && end <= count;
     [from.value, to.value, shade.hidden] = [String(isSet ? first : 0), String(isSet ? end : count), !isSet];
     fill(actions, isSet ? keepOrDrop(() => casesOf(first, end)) : note("or drag over the bars"));
     if (isSet) queueMicrotask(() => place(frame, shade, [first / count, end / count]));
   }
-  return follow(el("div", { class: "range" }, `${cases} from`, from, "to", to, actions), update);
+  return follow(el("div", { class: "range" }, ...(open ? [`${cases} over`, from] : [`${cases} from`, from, "to", to]), actions), update);
 }

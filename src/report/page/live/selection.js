@@ -1,27 +1,27 @@
-// The filters in force, which the address holds. Each is a list of words; those of cases become a group of --and each.
+// The filters in force, which the address holds. Each is a list of words; those of cases become a set of --and each.
 import { listsIn, listsPatch, parse, partsOf, same } from "page/live/words.js";
 import { go, state } from "page/state.js";
 
 /** @typedef {string[]} Filter */
-/** @typedef {{what: string, events: number, cases: number | null, group: number | null}} Removal */
+/** @typedef {{what: string, events: number, cases: number | null, set: number}} Removal `set` counts from 1, and is 0 for a filter of events */
 
 /** These act on the whole log, wherever they stand among the filters of cases. */
-const UNGROUPED = ["--where", "--events-since", "--events-until", "--trim", "--top-variants", "--hours"];
+const OF_NO_SET = ["--where", "--events-since", "--events-until", "--trim", "--top-variants", "--hours"];
 
 export const filters = () => listsIn("filter");
 
 /** @param {Filter} filter */
-export const judgesCases = (filter) => !UNGROUPED.includes(filter[0]);
+export const judgesCases = (filter) => !OF_NO_SET.includes(filter[0]);
 
 /** @param {Filter} filter */
 export const drops = (filter) => parse(filter).some(({ name }) => name === "invert");
 
 /** @param {Filter[]} selection @param {string[]} question further options @returns {string[]} */
 export function argumentsOf(selection, question = []) {
-  const groups = selection.filter(judgesCases);
-  // Without a group of its own, a deadline of the question would count for the last filter's --late.
-  const apart = groups.at(-1)?.includes("--late") && question.includes("--within") ? ["--and"] : [];
-  return [...selection.filter((filter) => !judgesCases(filter)).flat(), ...groups.flatMap((group, i) => (i ? ["--and", ...group] : group)), ...apart, ...question];
+  const sets = selection.filter(judgesCases);
+  // Without a set of its own, a deadline of the question would count for the last filter's --late.
+  const apart = sets.at(-1)?.includes("--late") && question.includes("--within") ? ["--and"] : [];
+  return [...selection.filter((filter) => !judgesCases(filter)).flat(), ...sets.flatMap((set, i) => (i ? ["--and", ...set] : set)), ...apart, ...question];
 }
 
 /** The column and the kind of a --where of which casemill takes any value, or else the option. @param {Filter} filter */
@@ -46,10 +46,10 @@ export function addFilter(filter, replaced) {
 
 /** The entries of `removed` that belong to each filter. @param {Filter[]} selection @param {Removal[]} removals */
 export function removalsByFilter(selection, removals) {
-  const groups = selection.filter(judgesCases);
+  const sets = selection.filter(judgesCases);
   /** @param {Filter} filter @param {Removal} removal */
-  const names = (filter, { what }) => parse(filter).some(({ name, values }) => what.startsWith(`--${name} `) && (name !== "where" || what.includes(`'${values[0]}'`)));
-  return selection.map((filter) => removals.filter((removal) => (judgesCases(filter) ? removal.group === groups.indexOf(filter) : names(filter, removal))));
+  const names = (filter, { what }) => parse(filter).some(({ name, values }) => what.startsWith(`--${name} `) && (name !== "where" || what.includes(values[0].slice(0, 30))));
+  return selection.map((filter) => removals.filter((removal) => (judgesCases(filter) ? removal.set === sets.indexOf(filter) + 1 : names(filter, removal))));
 }
 
 /** @type {Filter[][]} the selections so far, with the present one last */

@@ -8,7 +8,7 @@ import { askedIn } from "page/live/questions.js";
 import { argumentsOf, canUndo, filters, noteSelection, undo } from "page/live/selection.js";
 import { Toolbar } from "page/live/toolbar.js";
 import { same } from "page/live/words.js";
-import { adopt, unpacked } from "page/report.js";
+import { adopt, report, unpacked } from "page/report.js";
 
 /** @import {Filter, Removal} from "page/live/selection.js" */
 /** @import {View} from "page/main.js" */
@@ -78,7 +78,8 @@ export class LiveSource {
     if (this.#failure) return { instead: this.#apology(this.#failure.error) };
     if (!answer) return { pending: true };
     if (!answer.cases) return { instead: card("No case is left", note("The filters together leave no events. Each chip says what it removed."), undoButton()) };
-    return view.asks?.prompt && !question.asked.length ? { instead: card(view.title, el("p", {}, view.asks.prompt)) } : {};
+    const isAsked = view.asks?.selects ? view.sections?.some((key) => key in report.sections) : question.asked.length > 0;
+    return view.asks?.prompt && !isAsked ? { instead: card(view.title, el("p", {}, view.asks.prompt)) } : {};
   }
 
   /** Makes it the one question that runs. @param {Question | undefined} question */

@@ -19,7 +19,7 @@ const PROGRESS_MILLISECONDS = 500;
 /** @param {Removal[]} removals */
 function toll(removals) {
   const cases = sumOf(removals, (removal) => removal.cases ?? 0);
-  const cutsEvents = removals.some((removal) => removal.group === null);
+  const cutsEvents = removals.some((removal) => !removal.set);
   const events = cutsEvents ? sumOf(removals, (removal) => removal.events) : 0;
   return [events > 0 && `−${counted(events, "event")}`, cases > 0 && `−${counted(cases, "case")}`].filter(Boolean).join(", ") || "removes nothing";
 }

@@ -35,5 +35,16 @@ function draw(root) {
   return map.update;
 }
 
+/** @type {import("page/live/questions.js").Asks} */
+const asks = {
+  entries: [
+    { option: "by", labels: ["Column"] },
+    { option: "bands", labels: ["Bands of numbers"], example: "5000,25000", optional: true },
+    { option: "compare", labels: ["First group", "Second group"] },
+  ],
+  tables: () => ["comparison"],
+  prompt: "How does the process of one group differ from that of another? Choose a column and two of its values above.",
+};
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "comparison", title: "Comparison", sections: ["comparison"], opens: true, draw };
+export const view = { id: "comparison", title: "Comparison", sections: ["comparison"], opens: true, asks, draw };

@@ -4,12 +4,13 @@ import { barChart } from "page/charts.js";
 import { BLUE, GREY, VERMILION } from "page/colours.js";
 import { card, columns, el, heading, note } from "page/dom.js";
 import { count, counted, duration, percent, signed } from "page/format.js";
+import { inBand, keepOrDropColumn, naming, withResource, withValue } from "page/live/drill.js";
 import { report } from "page/report.js";
 import { table } from "page/table.js";
 
 /**
  * @typedef {{kind: "column" | "activity" | "resource", column: string, value: string, cases: number, total: number,
- *   outcomes: number, restates: boolean}} Driver
+ *   outcomes: number, restates: boolean, banded: boolean}} Driver
  * @typedef {object} Measure what is compared: a case's duration, or whether it has the outcome
  * @property {string} name
  * @property {string} excess
@@ -52,6 +53,13 @@ function chartCard(title, drivers, measure) {
     first.some(doubtOf) && note("Grey: it has few cases, or may merely restate the outcome."));
 }
 
+/** @param {Driver} driver */
+function casesOf({ kind, column, value, banded }) {
+  if (kind !== "column") return kind === "activity" ? naming("--with", value) : withResource(value);
+  // A column of bands may have a few stray texts besides.
+  return (banded && /^(<|>=|-?[\d.]+\.\.)-?[\d.]+$/.test(value) ? inBand : withValue)(column, value);
+}
+
 /** @param {Driver[]} drivers @param {Measure} measure */
 const listOf = (drivers, measure) =>
   table("Drivers", [
@@ -61,6 +69,7 @@ const listOf = (drivers, measure) =>
     { title: measure.name, value: (driver) => measure.of(driver) / driver.cases, show: measure.show },
     { title: "In the others", value: (driver) => othersMean(driver, measure), show: measure.show },
     { title: measure.excess, value: (driver) => excessOf(driver, measure), show: (excess) => signed(excess, measure.showSum) },
+    keepOrDropColumn(casesOf),
   ], drivers);
 
 /** @param {HTMLElement} root */
@@ -81,5 +90,12 @@ function draw(root) {
       leftOut.length > 0 && note(`Left out, for over 1,000 different texts or a very long one: ${leftOut.join(", ")}. --by takes any column.`)));
 }
 
+/** @type {import("page/live/questions.js").Asks} */
+const asks = {
+  entries: [{ option: "drivers" }, { option: "outcome", labels: ["Outcome, if any"], optional: true }],
+  tables: () => ["drivers"],
+  prompt: "What do slow cases have in common? Press Show. With an outcome, which is an activity, it is what the cases that have it have in common.",
+};
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "drivers", title: "Drivers", sections: ["drivers"], opens: true, draw };
+export const view = { id: "drivers", title: "Drivers", sections: ["drivers"], opens: true, asks, draw };

@@ -32,5 +32,13 @@ function draw(root) {
     ...pairs.map((pair) => stack(answer(pair.says), pair.rows.length > 0 && cards(pair))));
 }
 
+/** @type {import("page/live/questions.js").Asks} */
+const asks = {
+  entries: [{ option: "same-resource", labels: ["Activity", "And also"] }],
+  selects: true,
+  tables: () => ["same-resource"],
+  prompt: "Who did two things in one case that two people should have done? Name the two above, which keeps the cases where that happened.",
+};
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "four-eyes", title: "Four eyes", sections: ["sameResource"], opens: true, draw };
+export const view = { id: "four-eyes", title: "Four eyes", sections: ["sameResource"], opens: true, asks, draw };

@@ -5,6 +5,7 @@ import { BLUE, ORANGE, VERMILION } from "page/colours.js";
 import { card, columns, el, heading, note, stack, tiles } from "page/dom.js";
 import { countAndShare, counted, duration, percent } from "page/format.js";
 import { descending } from "page/lists.js";
+import { inBand, keepOrDropColumn, withValue } from "page/live/drill.js";
 import { report } from "page/report.js";
 import { table } from "page/table.js";
 
@@ -64,8 +65,8 @@ function charts(groups) {
 const nameCell = (group) =>
   el("span", {}, nameOf(group), isSlow(group) && el("span", { class: "slow" }, slowness(group)), group.cases < FEW_CASES && caveat("few cases"));
 
-/** @param {string} label @param {string} column @param {Group[]} groups */
-const listOf = (label, column, groups) =>
+/** @param {string} label @param {string} column @param {boolean} banded @param {Group[]} groups */
+const listOf = (label, column, banded, groups) =>
   table(label, [
     { title: column, value: nameOf, show: (_, group) => nameCell(group) },
     { title: "Cases", value: (group) => group.cases, bar: BLUE },
@@ -75,6 +76,7 @@ const listOf = (label, column, groups) =>
     report.timed && { title: "Mean duration", value: (group) => group.mean_s, show: duration, bar: ORANGE },
     report.timed && { title: "Median", value: (group) => group.median_s, show: duration },
     report.timed && { title: "95th pct.", value: (group) => group.p95_s, show: duration },
+    keepOrDropColumn((group) => (banded ? inBand : withValue)(column, group.value)),
   ], groups);
 
 /** @param {Group} group @returns {import("page/dom.js").Fact} */
@@ -91,12 +93,23 @@ function groupingOf({ column, banded, says, rows, omitted }, index) {
     answer(says),
     slow.length > 0 && tiles(...slow.slice(0, SLOW_OF_A_KIND).map(slowTile)),
     charts(groups.slice(0, BARS)),
-    card("All groups", listOf(index ? `Groups ${index + 1}` : "Groups", column, groups),
+    card("All groups", listOf(index ? `Groups ${index + 1}` : "Groups", column, banded, groups),
       omitted > 0 && note(`This page has the largest and the slowest, and leaves out ${counted(omitted, "group")}. tables/groups.csv has them all.`)));
 }
 
 /** @param {HTMLElement} root */
 const draw = (root) => root.append(...report.sections.groups.map(groupingOf));
 
+/** @type {import("page/live/questions.js").Asks} */
+const asks = {
+  entries: [
+    { option: "by", labels: ["Column"] },
+    { option: "bands", labels: ["Bands of numbers"], example: "5000,25000", optional: true },
+    { option: "outcome", labels: ["Outcome, if any"], optional: true },
+  ],
+  tables: () => ["groups"],
+  prompt: "Which groups of cases are slow? Choose a column above. An outcome is an activity whose cases are counted too.",
+};
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "groups", title: "Groups", sections: ["groups"], opens: true, draw };
+export const view = { id: "groups", title: "Groups", sections: ["groups"], opens: true, asks, draw };

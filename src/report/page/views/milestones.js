@@ -6,6 +6,8 @@ import { card, heading, note, stack, tiles } from "page/dom.js";
 import { count, duration, percent } from "page/format.js";
 import { histogram } from "page/histogram.js";
 import { sumOf } from "page/lists.js";
+import { slowerThan } from "page/live/drill.js";
+import { rangePicker } from "page/live/range.js";
 import { report } from "page/report.js";
 
 /**
@@ -38,8 +40,8 @@ function splitAtDeadline({ bins: cells, deadline, late }) {
   };
 }
 
-/** @param {Milestone} milestone */
-function chartCard(milestone) {
+/** @param {Milestone} milestone @param {number} index */
+function chartCard(milestone, index) {
   const { source, target, deadline, p95_s: p95, max_s: max } = milestone;
   const bars = histogram({ p95, max }, deadline ?? 0);
   const { timely, late } = splitAtDeadline(milestone);
@@ -48,7 +50,13 @@ function chartCard(milestone) {
     : [{ name: "In time", values: bars.count(timely), colour: BLUE }, { name: "Late", values: bars.count(late), colour: VERMILION }];
   const mark = deadline === null ? undefined : { at: deadline / bars.width, text: `Deadline: ${duration(deadline)}` };
   const title = `${source} → ${target}`;
-  return card(title, markedChart("bar", `Cases by time, ${title}`, bars.labels, series, bars.ticks, mark),
+  const chart = markedChart("bar", `Cases by time, ${title}`, bars.labels, series, bars.ticks, mark);
+  return card(title, chart,
+    rangePicker(chart, {
+      key: `taking-${index + 1}`, edges: [...bars.labels.map((_, i) => duration(i * bars.width)), ""], cases: "Cases that take", open: true,
+      first: mark && Math.round(mark.at) * bars.width === deadline ? Math.round(mark.at) : undefined,
+      casesOf: (first) => slowerThan(source, target, first * bars.width),
+    }),
     note(bars.isCut && `The last bar has all that take ${bars.labels.at(-1)}. `, "A case within 2% of a bar's edge may be in its neighbour."));
 }
 
@@ -70,8 +78,19 @@ function draw(root) {
   const milestones = records(table).map((row, i) => ({ ...row, ...legs[i] }));
   root.append(
     heading("Milestones", "The time runs from the end of a case's first event of one activity to the start of the next event of the other."),
-    ...milestones.map((milestone) => stack(answer(milestone.says), figures(milestone), report.timed && milestone.reached > 0 && chartCard(milestone))));
+    ...milestones.map((milestone, index) => stack(answer(milestone.says), figures(milestone), report.timed && milestone.reached > 0 && chartCard(milestone, index))));
 }
 
+/** @type {import("page/live/questions.js").Asks} */
+const asks = {
+  entries: [
+    { option: "between", labels: ["From", "To"] },
+    { option: "within", labels: ["Deadline, if any"], example: "48h", optional: true },
+  ],
+  another: "Another milestone",
+  tables: () => ["milestones"],
+  prompt: "How long do cases take from one activity to another, and how many are late? Name the two above.",
+};
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "milestones", title: "Milestones", sections: ["milestones"], opens: true, draw };
+export const view = { id: "milestones", title: "Milestones", sections: ["milestones"], opens: true, asks, draw };

@@ -4,6 +4,7 @@ import { lineChart, markedChart } from "page/charts.js";
 import { BLUE, GREY, ORANGE, VERMILION } from "page/colours.js";
 import { card, columns, el, heading, note } from "page/dom.js";
 import { counted, date, duration } from "page/format.js";
+import { keepOrDropColumn, starting } from "page/live/drill.js";
 import { report } from "page/report.js";
 import { table } from "page/table.js";
 
@@ -19,6 +20,16 @@ function nameOf(first, unit) {
   return { year, quarter: `${quarter} ${year}`, month: `${month} ${year}` }[unit] ?? `${day} ${month} ${year}`;
 }
 
+/** The first date of the period after it. @param {string} first */
+function dateAfter(first) {
+  const { unit } = report.sections.periods;
+  const next = new Date(first);
+  const days = { day: 1, week: 7 }[String(unit)];
+  if (days) next.setUTCDate(next.getUTCDate() + days);
+  else next.setUTCMonth(next.getUTCMonth() + ({ month: 1, quarter: 3 }[String(unit)] ?? 12));
+  return next.toISOString().slice(0, 10);
+}
+
 /** @param {Period[]} periods @param {string} unsettled */
 function listOf(periods, unsettled) {
   /** @param {string} title @param {"mean_s" | "median_s" | "p95_s"} key @returns {import("page/table.js").Column<Period>} */
@@ -30,6 +41,7 @@ function listOf(periods, unsettled) {
     { title: "Open", value: (period) => period.open },
     { title: "Events", value: (period) => period.events },
     time("Mean duration", "mean_s"), time("Median", "median_s"), time("95th pct.", "p95_s"),
+    keepOrDropColumn(({ period }) => starting(period, dateAfter(period))),
   ], periods);
 }
 
@@ -56,5 +68,12 @@ function draw(root) {
       cells.omitted > 0 && note(`This page leaves out the first ${counted(cells.omitted, unit)}. tables/periods.csv has them all.`)));
 }
 
+/** @type {import("page/live/questions.js").Asks} */
+const asks = {
+  entries: [{ option: "period", labels: ["Period"], first: "month" }],
+  tables: () => ["periods"],
+  prompt: "Are cases getting slower? Choose a period above.",
+};
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "trend", title: "Trend", sections: ["periods"], opens: true, draw };
+export const view = { id: "trend", title: "Trend", sections: ["periods"], opens: true, asks, draw };
