@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.19)
-project(casemill VERSION 1.0.0 DESCRIPTION "Process mining for event logs of any size" LANGUAGES C)
+project(casemill VERSION 1.1.0 DESCRIPTION "Process mining for event logs of any size" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -63,7 +63,7 @@ install_arrow_python
 install_page_tools
 
 status=0
-build build-test -DCASEMILL_LTO=ON
+build build-test
 run_tests build-test "$@" || status=1
 if (($# == 0)); then
     build build-sanitize -DCASEMILL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1

@@ -36,7 +36,7 @@ void cm_options_free(cm_options *options);
 cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_observer *observer,
                  cm_error *err);
 
-/* Such as "1.0.0". */
+/* Such as "1.1.0". */
 const char *cm_version(void);
 
 #pragma GCC visibility pop

@@ -42,6 +42,17 @@ static void print_examples(const cm_command_entry *command)
         printf("  # %s\n  %s\n", command->examples[i].purpose, command->examples[i].line);
 }
 
+static void print_first_options(void)
+{
+    static const char *const first[] = {"output", "case", "activity", "time", "resource"};
+    printf("\nMost jobs need only these, and the last four only for unusual headers (see casemill inspect "
+           "LOG)\n");
+    for (size_t i = 0; i < CM_COUNT_OF(first); i++)
+        for (cm_option_walk walk = cm_options_of(CM_MINE); cm_option_next(&walk);)
+            if (strcmp(walk.option->name, first[i]) == 0)
+                print_option(walk.option);
+}
+
 void cm_print_overview(void)
 {
     printf("casemill: " CM_TAGLINE "\n" CM_LAUNCHING "\n\nUsage: casemill COMMAND [ARGUMENTS]\n\n");
@@ -62,6 +73,8 @@ void cm_print_help(cm_command command)
     printf("Usage: casemill %s %s [OPTIONS]\n\n", entry->name, entry->arguments);
     print_wrapped(entry->description, 0, 0);
     printf("\n");
+    if (command == CM_MINE)
+        print_first_options();
     print_examples(entry);
     const cm_option_section *section = NULL;
     for (cm_option_walk walk = cm_options_of(command); cm_option_next(&walk); section = walk.section) {

@@ -6,15 +6,16 @@ typedef struct {
     cm_graph *graph;
     uint64_t min_count;
     double min_dependency;
-} sieve;
+} edge_filter;
 
-static bool offer(const sieve *into, cm_graph_edge edge, cm_error *err)
+static bool offer(const edge_filter *into, cm_graph_edge edge, cm_error *err)
 {
     bool passes = edge.count && edge.count >= into->min_count && edge.value >= into->min_dependency;
     return !passes || cm_graph_add_edge(into->graph, edge, err);
 }
 
-static bool offer_one_way(const sieve *into, uint32_t source, uint32_t target, uint64_t count, cm_error *err)
+static bool offer_one_way(const edge_filter *into, uint32_t source, uint32_t target, uint64_t count,
+                          cm_error *err)
 {
     return offer(into, (cm_graph_edge){source, target, count, cm_dependency(count, 0)}, err);
 }
@@ -23,7 +24,7 @@ bool cm_dependency_graph(const cm_totals *totals, uint64_t min_count, double min
                          cm_error *err)
 {
     const cm_nodes *activities = &totals->activities;
-    const sieve into = {graph, min_count, min_dependency};
+    const edge_filter into = {graph, min_count, min_dependency};
     bool ok = cm_graph_begin(graph, totals->cases, err);
     for (uint32_t i = 0; ok && i < activities->count; i++)
         ok =

@@ -8,7 +8,7 @@ typedef struct {
     double cases, min_per_case;
     size_t most;        /* edges to keep */
     uint64_t min_count; /* a weaker edge can no longer be among them */
-} sieve;
+} edge_filter;
 
 static int by_name(const void *left, const void *right)
 {
@@ -23,7 +23,7 @@ static int by_strength(const void *left, const void *right)
 }
 
 /* Edges are offered by name, so a later one has to be stronger than the weakest that stays. */
-static void keep_strongest(sieve *into)
+static void keep_strongest(edge_filter *into)
 {
     cm_graph *graph = into->graph;
     if (graph->edge_count <= into->most)
@@ -33,7 +33,7 @@ static void keep_strongest(sieve *into)
     into->min_count = into->most ? graph->edges[into->most - 1].count + 1 : UINT64_MAX;
 }
 
-static inline bool offer(sieve *into, uint32_t source, uint32_t target, uint64_t count, cm_error *err)
+static inline bool offer(edge_filter *into, uint32_t source, uint32_t target, uint64_t count, cm_error *err)
 {
     if (count < into->min_count)
         return true;
@@ -45,7 +45,7 @@ static inline bool offer(sieve *into, uint32_t source, uint32_t target, uint64_t
     return true;
 }
 
-static bool choose_edges(sieve *into, const cm_totals *totals, cm_error *err)
+static bool choose_edges(edge_filter *into, const cm_totals *totals, cm_error *err)
 {
     const cm_nodes *resources = &totals->resources;
     for (uint32_t r = 0; r < resources->count; r++)
@@ -92,7 +92,8 @@ static bool add_touched_resources(cm_graph *graph, const cm_nodes *resources, cm
 bool cm_handover_graph(const cm_totals *totals, double min_per_case, size_t strongest, cm_graph *graph,
                        cm_error *err)
 {
-    sieve into = {graph, (double)totals->cases, min_per_case, min_per_case < 0 ? strongest : SIZE_MAX, 1};
+    edge_filter into = {graph, (double)totals->cases, min_per_case, min_per_case < 0 ? strongest : SIZE_MAX,
+                        1};
     return cm_graph_begin(graph, totals->cases, err) && choose_edges(&into, totals, err) &&
            add_touched_resources(graph, &totals->resources, err);
 }

@@ -28,7 +28,8 @@ def program():
     if not (PREFIX / "include/hdf5.h").exists():
         run("micromamba", "create", "-q", "-y", "-p", PREFIX, "-c", "conda-forge", "mpich", "hdf5>=2=mpi_mpich*")
     settings = {
-        "CMAKE_BUILD_TYPE": "None",  # no optimising, which would take most of the time
+        "CMAKE_BUILD_TYPE": "None",
+        "CMAKE_C_FLAGS": "-O1",  # the quickest to build
         "CASEMILL_FETCH_PAGE_LIBRARIES": "OFF",
         "MPI_C_COMPILER": PREFIX / "bin/mpicc",
         "HDF5_ROOT": PREFIX,
