@@ -72,7 +72,8 @@ def parts(sheets, from_1904=False, numbered=True, inline=False):
                 ("sharedStrings", "../xl/strings.xml"),
             ]
         ),
-        "xl/styles.xml": f'<styleSheet><numFmts>{own}</numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs>{styles}</cellXfs></styleSheet>',
+        "xl/styles.xml": f"<styleSheet><numFmts>{own}</numFmts>"
+        f'<cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs>{styles}</cellXfs></styleSheet>',
         "xl/strings.xml": "<sst>" + "".join(f"<si><t>{escape(text)}</t></si>" for text in strings) + "</sst>",
     }
 

@@ -76,7 +76,7 @@ bool cm_spell_days(double days, cm_shows shows, bool from_1904, char room[CM_NUM
 {
     if (!(days >= 0 && days < MOST_DAYS))
         return false;
-    cm_time time = llround(days * (CM_DAY / MILLISECOND)) * MILLISECOND;
+    cm_time time = llround(days * (CM_DAY_SECONDS * 1e3)) * MILLISECOND;
     if (shows == CM_SHOWS_DURATION || time < CM_DAY) {
         *text = spell_clock(time, room);
         return true;
