@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 
 import pytest
 
@@ -129,3 +130,20 @@ def test_other_json_is_told_how_to_become_lines(casemill):
         json.dumps(events[0], indent=1),
     ):
         casemill.refuses(casemill.file(text), saying=["JSON Lines", "jq -c"])
+
+
+def test_the_scanner_agrees_with_jansson_on_damaged_lines(casemill):
+    draw = random.Random(1)
+    values = ['"b"', '"ü\\u00fc\\""', "-0", "1.50", "2E-7", "1e21", "-18446744073709551616", "NaN", "true", "null"]
+    lines = [GOOD] * 2
+    for _ in range(20_000):
+        inner = f'{{"y" : {draw.choice(values)}}}'
+        line = list(f', "x": {draw.choice(values)}, "o":{inner}, "{draw.choice("xz")}":{draw.choice(values)}')
+        line[draw.randrange(len(line))] = draw.choice(["", *'"\\{}:, \t\r\0-+.0eN', *line])
+        lines.append(GOOD.replace("}", "".join(line) + "}"))
+    log, keep = casemill.file("".join(lines)), ["--keep", "x", "--keep", "z", "--keep", "o.y"]
+    fast, slow = (
+        casemill.write("convert", log, *keep, "--on-error", "skip", "--parser", parser, name="all.csv").read_bytes()
+        for parser in ("auto", "libcsv")
+    )
+    assert fast == slow and 2000 < fast.count(b"\n") < 15_000

@@ -1,6 +1,7 @@
 """A sheet gives the result of its rows as CSV."""
 
 import json
+import random
 import re
 import zipfile
 from datetime import datetime, timedelta
@@ -151,3 +152,28 @@ def test_bombs_are_refused(casemill):
     ):
         log = casemill.file(packed(whole | {part: xml}), "bomb.xlsx")
         casemill.refuses(log, "--memory", "16M", saying=["bomb.xlsx", cause], preexec_fn=little_room)
+
+
+def test_skimming_agrees_with_expat(casemill):
+    draw = random.Random(1)
+    texts = ["a", "ü", "&amp;", "]", "\r\n", "<![CDATA[<row>]]>", "<!-- <row> -->", "\ufeff", "_x0041_", "x" * 9000]
+
+    def cell():
+        text = "".join(draw.choices(texts, [3000, 300, *[1] * 8], k=3))
+        return draw.choice(
+            [
+                f't="str"><f>A1</f><v>{text}</v>',
+                f't="inlineStr"><is><t xml:space="preserve">{text}</t><t/></is>',
+                "><v>1.50</v>",
+                ">",
+            ]
+        ).encode()
+
+    log = casemill.file(
+        workbook(
+            {"Log": [["case", "activity", "time", "x", "y"], *([n, "a", NOON, cell(), cell()] for n in range(9000))]}
+        )
+    )
+    fast = casemill.write("convert", log, "--chunk", "200K", name="all.csv", ranks=3)
+    assert fast.read_bytes() == casemill.write("convert", log, "--parser", "libcsv", name="all.csv").read_bytes()
+    assert len(rows(fast)) == 9000
