@@ -34,6 +34,7 @@ class Entrant:
     command: Sequence[object]  # without its -o
     runs: int
     processes: int = 1
+    ending: str = ""  # of its output, if that is a file
 
 
 @dataclass
@@ -116,10 +117,15 @@ class Contest:
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         timed([*next(iter(entrants.values())).command, "-o", folder / "warm-up"])
-        results = {name: Result(folder / str(n), e.processes) for n, (name, e) in enumerate(entrants.items()) if e.runs}
+        results = {
+            name: Result(folder / f"{n}{e.ending}", e.processes)
+            for n, (name, e) in enumerate(entrants.items())
+            if e.runs
+        }
         for turn in range(max(entrant.runs for entrant in entrants.values())):
             for name, result in results.items():
                 if turn < entrants[name].runs:
                     shutil.rmtree(result.out, ignore_errors=True)
+                    result.out.unlink(missing_ok=True)
                     result.timings.append(measured([*entrants[name].command, "-o", result.out]))
         return results

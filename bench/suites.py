@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from contest import MIB, Contest, Entrant, Result, measured, require_same_bytes, require_same_counts
@@ -109,6 +110,24 @@ def gzip(contest: Contest) -> Rows:
     for shape, order in (("desk", "time"), ("erp", "random")):
         log = as_gzip(contest, contest.log(shape, order, contest.options.events))
         yield {"Workload": f"{shape}/{order}", **mine_beside_peers(contest, contest.casemill("mine", log), log)}
+
+
+def store(contest: Contest) -> Rows:
+    """`convert` to an event store against `mine`, and `--by` from that store against the same from CSV"""
+    for shape, order, column in (("desk", "time", "Product"), ("erp", "random", "Company")):
+        log = contest.log(shape, order, contest.options.events)
+        converting = replace(contest.casemill("convert", log), ending=".h5")
+        writing = contest.race({"mine": contest.casemill("mine", log), "convert": converting})
+        sources = {"CSV": log, "store": contest.converted(log, ".h5")}
+        reading = contest.race({name: contest.casemill("mine", path, "--by", column) for name, path in sources.items()})
+        require_same_counts(reading)
+        yield {
+            "Workload": f"{shape}/{order}",
+            **{name: str(result) for name, result in writing.items()},
+            "Times as long": f"{writing['convert'].seconds / writing['mine'].seconds:.1f}x",
+            **{f"--by from {name}": str(result) for name, result in reading.items()},
+            "Gain": f"{reading['CSV'].seconds / reading['store'].seconds:.1f}x",
+        }
 
 
 def formats(contest: Contest) -> Rows:

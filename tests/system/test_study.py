@@ -74,7 +74,7 @@ def test_a_study_leaves_other_folders_alone(tmp_path):
 
 def test_the_benchmark_without_its_peers(tmp_path):
     small = ("--events", 2000, "--runs", 1, "--peer-runs", 0, "--folder", tmp_path)
-    printed = script("compare.py", "main", "small", "memory", *small).stdout
+    printed = script("compare.py", "main", "small", "store", "memory", *small).stdout
     assert "| erp/random" in printed
     assert "--memory 256M" in printed
 
