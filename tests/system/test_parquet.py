@@ -125,7 +125,7 @@ def test_bad_rows_are_named_or_skipped_and_blank_ones_passed_over(casemill):
     noon = datetime.datetime(2024, 1, 20, 12)
     made = [("1", "a", noon, None), (None, None, None, None), (None, None, None, "total"), ("1", "b", None, None)]
     path = saved(casemill, dict(zip(["case", "activity", "timestamp", "note"], zip(*made))))
-    assert re.search(r'(row|line) 3: column "case" is empty', casemill.refuses(path, saying=["log.parquet"]))
+    assert re.search(r'row 3: column "case" is empty', casemill.refuses(path, saying=["log.parquet"]))
     out = casemill.mine(path, "--on-error", "skip", ranks=2)
     assert [row["line"] for row in rows(out / "tables/rejected.csv")] == ["3", "4"]
     assert summary_of(out)["rows"]["read"] == 3

@@ -167,7 +167,7 @@ cm_store_column *cm_event_store_column(cm_event_store *store, size_t column, cm_
 void cm_event_store_expect(cm_event_store *store, size_t columns)
 {
     const uint64_t budget = store->options->memory,
-                   window = (budget ? 12 * CM_MIB + budget / 8 : CM_GIB) / (2 * columns + 1);
+                   window = (budget ? 8 * CM_MIB + budget / 8 : CM_GIB) / (2 * columns + 1);
     store->file.window = window < USUAL_WINDOW ? CM_MAX(window, CM_KIB) : 0;
 }
 
