@@ -309,6 +309,7 @@ SUITES: dict[str, Callable[[Contest], Rows]] = {
         small,
         parquet,
         gzip,
+        store,
         formats,
         memory,
         tuning,

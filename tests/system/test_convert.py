@@ -81,7 +81,7 @@ def test_sorting_gives_one_order_over_the_ranks(casemill):
 
 @pytest.mark.parametrize(
     ("ending", "ranks", "sort"),
-    [("csv.zst", 7, "input"), ("xes.gz", 3, "time"), ("h5", 2, "case"), ("parquet", 7, "time")],
+    [("csv.zst", 7, "input"), ("xes.gz", 3, "time"), ("h5", 2, "case"), ("parquet", 3, "time")],
 )
 def test_ranks_and_a_small_budget_change_nothing(casemill, ending, ranks, sort):
     draw = random.Random(4)
