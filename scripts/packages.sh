@@ -5,7 +5,7 @@ build_packages=(
     gcc:cc libc6-dev make:make cmake:cmake pkg-config:pkg-config tzdata
     openmpi-bin libopenmpi-dev libhdf5-openmpi-dev
     libcsv-dev libexpat1-dev libjansson-dev libunistring-dev libxxhash-dev libzstd-dev zlib1g-dev
-    libbrotli-dev libisal-dev liblz4-dev libsnappy-dev libzip-dev
+    libbrotli-dev libisal-dev liblz4-dev libmicrohttpd-dev libsnappy-dev libzip-dev
 )
 # A source package brings the report's libraries along.
 [[ -d ${BASH_SOURCE[0]%/*}/../src/report/page/libraries ]] || build_packages+=(npm:npm)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: scripts/run.sh [LOG [options of casemill mine]]
+# Usage: scripts/run.sh [--explore] [LOG [options of casemill mine or explore]]
 # Installs what is missing, builds casemill, and mines LOG on all cores into ./NAME-results, unless -o is given.
-# With no argument it mines the example log, docs/orders.csv.
+# With --explore it opens LOG in the browser instead. With no LOG it takes the example, docs/orders.csv.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -10,6 +10,11 @@ if [[ ${1-} == -h || ${1-} == --help ]]; then
     sed -n '2,4s/^# //p' "$0"
     exit
 fi
+command=mine arguments=()
+for argument; do
+    if [[ $argument == --explore ]]; then command=explore; else arguments+=("$argument"); fi
+done
+set -- "${arguments[@]}"
 if [[ $# -eq 0 || $1 == -?* ]]; then
     set -- "$root/docs/orders.csv" "$@"
 fi
@@ -25,6 +30,7 @@ fi
 name=$(basename -- "$1")
 output=(-o "${name%%.*}-results" --force)
 [[ ${name%%.*} && $name != - ]] || output=(-o results --force)
+[[ $command == mine ]] || output=()
 for argument; do
     [[ $argument == -o* || $argument == --output || $argument == --output=* ]] && output=()
 done
@@ -40,4 +46,4 @@ if [[ $(mpirun --version 2>&1) == *"Open MPI"* ]]; then
     # shellcheck source=scripts/one-node.sh
     source "$root/scripts/one-node.sh"
 fi
-exec "${launcher[@]}" "$root/build/casemill" mine "${output[@]}" "${progress[@]}" "$@"
+exec "${launcher[@]}" "$root/build/casemill" "$command" "${output[@]}" "${progress[@]}" "$@"

@@ -3,6 +3,7 @@
 # Submits a job script with the account and partition of settings.sh. Write sbatch's options as usual: they win.
 #   slurm/submit.sh mine --nodes=4 --ntasks-per-node=32 -- orders.csv -o results
 #   slurm/submit.sh long --nodes=8 --ntasks-per-node=32 --time=4:00:00 -- orders/ -o results
+#   slurm/submit.sh explore --nodes=2 --ntasks-per-node=32 -- orders.csv
 #   slurm/submit.sh study --nodes=8 --ntasks-per-node=32 -- strong --size 100G -o strong
 #   slurm/submit.sh study --nodes=8 --ntasks-per-node=32 -- weak --size 1G -o weak
 set -eo pipefail
@@ -17,7 +18,7 @@ while ((${#arguments[@]})) && [[ ${arguments[0]} != -- ]]; do
     arguments=("${arguments[@]:1}")
 done
 if [[ ! -f $script ]] || ((${#arguments[@]} < 2)); then
-    sed -n '2,7s/^# //p' "$0"
+    sed -n '2,8s/^# //p' "$0"
     [[ $1 == -h || $1 == --help ]] || exit 2
     exit
 fi
@@ -28,5 +29,8 @@ source "$CASEMILL_SETTINGS"
 
 # A job runs a copy of its script, which could not tell where its neighbours are. They go as arguments, since
 # --export=NONE drops the environment.
-exec sbatch ${account:+"--account=$account"} ${partition:+"--partition=$partition"} "${options[@]}" \
-    "$script" "CASEMILL_JOBS=$CASEMILL_JOBS" "CASEMILL_SETTINGS=$CASEMILL_SETTINGS" "${arguments[@]:1}"
+submit=(sbatch ${account:+"--account=$account"} ${partition:+"--partition=$partition"} "${options[@]}")
+job=("$script" "CASEMILL_JOBS=$CASEMILL_JOBS" "CASEMILL_SETTINGS=$CASEMILL_SETTINGS" "${arguments[@]:1}")
+[[ $script == */explore.sbatch ]] || exec "${submit[@]}" "${job[@]}"
+id=$("${submit[@]}" --parsable "${job[@]}")
+exec "$CASEMILL_JOBS/address.sh" "${id%;*}"

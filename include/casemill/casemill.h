@@ -17,7 +17,7 @@ extern "C" {
  * fails, it returns NULL or false and describes why in `err`, which must start zeroed. */
 typedef struct cm_options cm_options;
 
-/* `command` is "mine", "inspect", "convert", "check", "diff" or "generate". */
+/* `command` is "mine", "inspect", "convert", "check", "diff", "explore" or "generate". */
 cm_options *cm_options_new(const char *command, cm_error *err);
 
 /* From a whole command line: the program's name, the command, its arguments. It uses getopt's globals. */

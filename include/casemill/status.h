@@ -25,9 +25,11 @@ typedef struct {
     void (*notice)(void *context, const char *text);
     /* Rank 0 only: `done` of `total` bytes of the named phase are finished. */
     void (*progress)(void *context, const char *phase, uint64_t done, uint64_t total);
-    /* Rank 0 only: the answer of a command or its closing summary, in whole lines. */
+    /* Rank 0 only: the answer of a command or its closing summary, in whole lines. That of explore is its
+     * address. */
     void (*result)(void *context, const char *text);
-    /* Every rank, once a round: non-zero asks a job with a checkpoint to save it and stop. */
+    /* Every rank, once a round: non-zero asks a job with a checkpoint to save it and stop.
+     * explore asks on rank 0, several times a second, and ends with CM_OK. */
     int (*should_stop)(void *context);
 } cm_observer;
 

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "base/json.h"
+
 /* Only a few tables are ever long. */
 #define TABLES_IN_MEMORY 6
 
@@ -27,6 +29,22 @@ cm_table *cm_answer_table(cm_answer *answer, const char *name)
         if (strcmp(table->form.name, name) == 0)
             return table;
     return NULL;
+}
+
+void cm_answer_list_types(const cm_answer *answer, json_t *tables)
+{
+    static const char *const names[] = {
+        [CM_FIELD_TEXT] = "text",       [CM_FIELD_ACTIVITY] = "text",    [CM_FIELD_RESOURCE] = "text",
+        [CM_FIELD_VARIANT] = "variant", [CM_FIELD_COUNT] = "count",      [CM_FIELD_SECONDS] = "seconds",
+        [CM_FIELD_TIME] = "time",       [CM_FIELD_FRACTION] = "fraction"};
+    for (const cm_table *table = answer->tables; table < answer->tables + answer->table_count; table++) {
+        json_t *columns = json_array();
+        for (const cm_field *field = table->form.fields; field < table->form.fields + table->form.field_count;
+             field++)
+            json_array_append_new(columns,
+                                  json_pack("[os]", cm_json_string(field->name), names[field->type]));
+        json_object_set_new(tables, table->form.name, columns);
+    }
 }
 
 void cm_answer_free(cm_answer *answer)

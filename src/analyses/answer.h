@@ -33,4 +33,7 @@ bool cm_answer_add_section(cm_answer *answer, const char *name, json_t *section,
 /* NULL if there is none. */
 cm_table *cm_answer_table(cm_answer *answer, const char *name);
 
+/* Adds to an object, for each table, the names of the types of its columns. */
+void cm_answer_list_types(const cm_answer *answer, json_t *tables);
+
 void cm_answer_free(cm_answer *answer);

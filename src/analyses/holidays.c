@@ -27,4 +27,4 @@ static bool finish(void *state, const cm_analysis_plan *plan, cm_answer *answer,
 }
 
 const cm_analysis cm_analysis_holidays = {
-    .needs = {&cm_analysis_times}, .is_asked = is_asked, .finish = finish};
+    .tables = {"holidays"}, .needs = {&cm_analysis_times}, .is_asked = is_asked, .finish = finish};

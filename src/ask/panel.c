@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/nearest.h"
+#include "options/words.h"
 
 #include <stdlib.h>
 
@@ -53,6 +54,14 @@ bool cm_panel_choose(cm_panel *panel, const cm_options *options, const cm_words 
         if (chosen[i])
             panel->members[panel->count++].analysis = registry[i];
     return true;
+}
+
+bool cm_tables_asked_for(const cm_options *options, cm_words *tables, cm_error *err)
+{
+    for (size_t i = 0; i < CM_ANALYSIS_COUNT && cm_ok(err); i++)
+        if (registry[i]->tables[0] && registry[i]->is_asked && registry[i]->is_asked(options))
+            cm_words_add(tables, registry[i]->tables[0], err);
+    return cm_ok(err);
 }
 
 bool cm_panel_project(const cm_panel *panel, const cm_options *options, cm_projection *projection,

@@ -22,6 +22,9 @@ typedef struct {
 /* `tables` is as in cm_question. */
 bool cm_panel_choose(cm_panel *panel, const cm_options *options, const cm_words *tables, cm_error *err);
 
+/* Adds a table of each analysis that runs only because these options ask for it. */
+bool cm_tables_asked_for(const cm_options *options, cm_words *tables, cm_error *err);
+
 bool cm_panel_project(const cm_panel *panel, const cm_options *options, cm_projection *projection,
                       cm_error *err);
 unsigned cm_panel_parts(const cm_panel *panel);

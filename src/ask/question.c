@@ -116,6 +116,10 @@ bool cm_mine(cm_job *job, const cm_question *question, cm_mined *mined, cm_error
 
 void cm_mined_free(cm_mined *mined)
 {
+    /* Only now does the answer have all its tables. */
+    const cm_loan *loan = mined->log.job ? mined->log.job->loan : NULL;
+    if (loan && loan->types)
+        cm_answer_list_types(&mined->answer, loan->types);
     cm_answer_free(&mined->answer);
     cm_selection_free(&mined->selection);
     cm_log_free(&mined->log);

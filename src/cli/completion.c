@@ -6,8 +6,7 @@
 static void print_values(const cm_option *option)
 {
     bool is_choice = option->kind == CM_OPTION_CHOICE || option->kind == CM_OPTION_CHOICES;
-    bool is_path = strstr("PATH FILE DIR LOG", option->argument) && strlen(option->argument) > 1;
-    if (is_path)
+    if (cm_option_takes_path(option))
         return;
     printf("    --%s) compopt +o default 2>/dev/null; words='", option->name);
     cm_text word;

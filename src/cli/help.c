@@ -62,7 +62,8 @@ void cm_print_overview(void)
     printf("\n  casemill COMMAND --help     a command's options and examples\n"
            "  casemill --version\n"
            "  casemill --man-page         the manual page, for man -l -\n"
-           "  casemill --bash-completion  the completion script\n\n");
+           "  casemill --bash-completion  the completion script\n"
+           "  casemill --explore-options  what explore and its questions take, as JSON\n\n");
     print_wrapped("Exit status: " CM_EXIT_STATUSES, 0, 0);
     printf("\n");
 }

@@ -92,7 +92,7 @@ void cm_launch_begin(void)
         suggest("OMPI_MCA_ess_singleton_isolated", "1"); /* if alone: no daemon, and no need for ssh */
     if (!cm_launched())
         suggest_quick_start();
-    MPI_Init(NULL, NULL);
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &(int){0}); /* explore talks HTTP in a thread */
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
 }
 

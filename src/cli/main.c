@@ -2,20 +2,24 @@
 #include <stdio.h>
 
 #include "casemill/casemill.h"
+#include "cli/browser.h"
 #include "cli/help.h"
 #include "cli/launch.h"
 #include "cli/progress.h"
+#include "cli/serving.h"
 #include "cli/signals.h"
 #include "cli/terminal.h"
+#include "options/description.h"
 
 typedef struct {
-    bool quiet;
+    const cm_options *options;
     cm_progress progress;
 } console;
 
 static int should_stop(void *context)
 {
     (void)context;
+    cm_browser_tidy(false);
     return cm_stop_requested();
 }
 
@@ -23,7 +27,7 @@ static void print_notice(void *context, const char *text)
 {
     console *screen = context;
     cm_progress_clear(&screen->progress);
-    if (!screen->quiet)
+    if (!screen->options->quiet)
         cm_print_message("", text);
 }
 
@@ -34,8 +38,11 @@ static void print_progress(void *context, const char *phase, uint64_t done, uint
 
 static void print_result(void *context, const char *text)
 {
-    cm_progress_clear(&((console *)context)->progress);
+    console *screen = context;
+    cm_progress_clear(&screen->progress);
     cm_print_safely(stdout, text);
+    if (screen->options->command == CM_EXPLORE)
+        cm_serving_lead_to(screen->options, text);
 }
 
 /* Prints the error, if there is one and this rank is the one that speaks. */
@@ -49,16 +56,27 @@ static void conclude(cm_error *err)
 
 static void run(const cm_options *options, cm_error *err)
 {
-    console screen = {options->quiet, cm_progress_new(options)};
+    console screen = {options, cm_progress_new(options)};
     cm_observer observer = {&screen, print_notice, print_progress, print_result, should_stop};
     cm_launch_check(&observer);
+    if (options->command == CM_EXPLORE)
+        cm_serving_begin();
     cm_run(MPI_COMM_WORLD, options, &observer, err);
+    cm_browser_tidy(true);
     cm_progress_clear(&screen.progress);
 }
 
 static void print_version(void)
 {
     printf("casemill %s\n", cm_version());
+}
+
+static void print_options(void)
+{
+    json_t *options = json_pack("{ssso}", "mpirun", CM_MPIRUN, "options", cm_describe_options());
+    json_dumpf(options, stdout, JSON_INDENT(2));
+    printf("\n");
+    json_decref(options);
 }
 
 /* Answers a first argument that asks about the program itself. False if it is none of those. */
@@ -69,7 +87,8 @@ static bool describe_program(const char *word)
         void (*print)(void);
     } questions[] = {{"--help", cm_print_overview},        {"-h", cm_print_overview},
                      {"help", cm_print_overview},          {"--version", print_version},
-                     {"--man-page", cm_print_manual_page}, {"--bash-completion", cm_print_completion}};
+                     {"--man-page", cm_print_manual_page}, {"--bash-completion", cm_print_completion},
+                     {"--explore-options", print_options}};
     for (size_t i = 0; i < CM_COUNT_OF(questions); i++)
         if (strcmp(word, questions[i].word) == 0) {
             if (cm_launched_first())

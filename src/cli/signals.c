@@ -2,23 +2,26 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <sys/time.h>
 
 #include "base/bits.h"
+#include "cli/browser.h"
 #include "cli/launch.h"
 #include "files/staging.h"
 
-static volatile sig_atomic_t stop_requested;
+#define GRACE_MICROSECONDS 500000
+
+static volatile sig_atomic_t stop_signal;
 static pthread_t main_thread;
 
 static void request_stop(int signal_number)
 {
-    (void)signal_number;
-    stop_requested = 1;
+    stop_signal = signal_number;
 }
 
 bool cm_stop_requested(void)
 {
-    return stop_requested;
+    return stop_signal != 0;
 }
 
 /* On one of MPI's threads it would race with the main thread, which writes the output. */
@@ -34,20 +37,43 @@ static void tidy_up_and_die(int signal_number)
     raise(signal_number);
 }
 
-static void handle_deadly_signals(void)
+static void handle_deadly_signals(void (*handler)(int))
 {
     static const int deadly[] = {SIGTERM, SIGINT, SIGHUP};
-    struct sigaction action = {.sa_handler = tidy_up_and_die, .sa_flags = SA_RESTART}, before;
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART}, before;
     sigfillset(&action.sa_mask);
-    main_thread = pthread_self();
     for (size_t i = 0; i < CM_COUNT_OF(deadly); i++)
         if (sigaction(deadly[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* as under nohup */
             sigaction(deadly[i], &action, NULL);
 }
 
+static void end_grace(int alarm)
+{
+    (void)alarm;
+    handle_deadly_signals(tidy_up_and_die);
+    raise(stop_signal);
+}
+
+static void begin_grace(int signal_number)
+{
+    if (stop_signal)
+        return;
+    request_stop(signal_number);
+    cm_browser_tidy(true); /* now, since a launcher may kill us before the end */
+    signal(SIGALRM, end_grace);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = GRACE_MICROSECONDS}, NULL);
+}
+
+void cm_stop_on_deadly_signals(void)
+{
+    handle_deadly_signals(begin_grace);
+    signal(SIGUSR1, SIG_IGN);
+}
+
 void cm_handle_signals(void)
 {
-    handle_deadly_signals();
+    main_thread = pthread_self();
+    handle_deadly_signals(tidy_up_and_die);
     sigaction(SIGUSR1, &(struct sigaction){.sa_handler = request_stop, .sa_flags = SA_RESTART}, NULL);
     sigset_t stop;
     sigemptyset(&stop);

@@ -6,8 +6,9 @@
 #include "time/parse.h"
 
 static bool (*const commands[])(cm_job *job, cm_error *err) = {
-    [CM_MINE] = cm_job_mine,   [CM_INSPECT] = cm_job_inspect, [CM_CONVERT] = cm_job_convert,
-    [CM_CHECK] = cm_job_check, [CM_DIFF] = cm_job_diff,       [CM_GENERATE] = cm_job_generate,
+    [CM_MINE] = cm_job_mine,         [CM_INSPECT] = cm_job_inspect, [CM_CONVERT] = cm_job_convert,
+    [CM_CHECK] = cm_job_check,       [CM_DIFF] = cm_job_diff,       [CM_EXPLORE] = cm_job_explore,
+    [CM_GENERATE] = cm_job_generate,
 };
 
 cm_status cm_run(MPI_Comm communicator, const cm_options *options, const cm_observer *observer, cm_error *err)

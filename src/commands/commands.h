@@ -8,4 +8,5 @@ bool cm_job_inspect(cm_job *job, cm_error *err);
 bool cm_job_convert(cm_job *job, cm_error *err);
 bool cm_job_check(cm_job *job, cm_error *err);
 bool cm_job_diff(cm_job *job, cm_error *err);
+bool cm_job_explore(cm_job *job, cm_error *err);
 bool cm_job_generate(cm_job *job, cm_error *err);

@@ -60,7 +60,7 @@ static bool put_in_order(conversion *c, cm_error *err)
     const cm_scan scan = {cm_export_sink(&c->export), CM_EXPORT_PARTS, .any_rank = true};
     cm_export_init(&c->export, plan, err);
     if (!cm_team_agree(&job->team, err) || !cm_selection_scan(&c->selection, &c->log, scan, err) ||
-        !cm_selection_check_left(&c->selection, &c->log, err))
+        !(job->loan || cm_selection_check_left(&c->selection, &c->log, err)))
         return false;
     cm_log_drop_events(&c->log);
     if (job->scratch.spilled_bytes)

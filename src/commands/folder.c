@@ -26,6 +26,10 @@ bool cm_folder_add_report(cm_job *job, cm_output *output, const cm_findings *fin
         cm_notify(&job->observer, "%s", CM_REPORT_UNAVAILABLE);
         return true;
     }
+    if (job->loan && job->loan->sections) {
+        json_object_update(job->loan->sections, sections);
+        sections = job->loan->sections;
+    }
     cm_buffer page = {0};
     bool written = cm_report_render(findings, sections, &page, err) &&
                    cm_output_write(output, "report.html", cm_buffer_text(&page), err);

@@ -34,6 +34,15 @@ void cm_team_open(cm_team *team, MPI_Comm communicator)
     MPI_Comm_free(&node);
 }
 
+cm_team cm_team_anew(const cm_team *team)
+{
+    cm_team fresh = *team;
+    fresh.shuffle_bytes = 0;
+    fresh.began = fresh.phase_began = MPI_Wtime();
+    memset(fresh.seconds, 0, sizeof fresh.seconds);
+    return fresh;
+}
+
 void cm_team_close(cm_team *team)
 {
     MPI_Comm_free(&team->communicator);

@@ -14,6 +14,8 @@ typedef struct {
     size_t rank, size;
     size_t nodes, node_size; /* the second counts the ranks on this rank's node */
     uint64_t shuffle_bytes;  /* sent by this rank to others */
+    struct cm_bell *bell;    /* while it does work that may be called off; see exchange/bell.h */
+
     cm_phase phase;
     double began, phase_began, seconds[CM_PHASE_COUNT];
 } cm_team;
@@ -21,6 +23,10 @@ typedef struct {
 /* Both collective. The team has its own duplicate of the communicator. */
 void cm_team_open(cm_team *team, MPI_Comm communicator);
 void cm_team_close(cm_team *team);
+
+/* Not collective: the same ranks with their measurements at zero, for one job within another. It needs no
+ * closing. */
+cm_team cm_team_anew(const cm_team *team);
 
 /* Not collective: charges this rank's time from now on to `phase`, and returns the phase before. */
 cm_phase cm_team_enter(cm_team *team, cm_phase phase);

@@ -118,11 +118,12 @@ static bool put_in_place(const cm_output *output, cm_error *err)
     if (!cm_inherit_rights(output->place, output->staged))
         return cm_fail_system(err, "cannot give the new %s the permissions of the old one", name);
     /* Content, then name: only after both may the old output and a checkpoint go. */
-    if (!cm_sync_tree(output->staged))
+    const bool must_last = !output->options->is_inquiry;
+    if (must_last && !cm_sync_tree(output->staged))
         return cm_fail_system(err, "cannot write %s", name);
     char *aside = cm_format(err, "%s/old", output->staging);
     sigset_t signals = hold_signals();
-    bool done = aside && ((swap_in(output, aside) && cm_sync_name(output->place)) ||
+    bool done = aside && ((swap_in(output, aside) && (!must_last || cm_sync_name(output->place))) ||
                           cm_fail_system(err, "cannot write %s", name));
     release_signals(&signals);
     free(aside);

@@ -20,7 +20,7 @@ static bool open_everywhere(cm_shared_file *file, cm_output *output, const char 
             cm_buffer_append(path, staged, strlen(staged) + 1, err);
         free(staged);
     }
-    if (cm_team_broadcast_buffer(file->team, path, err)) {
+    if (cm_team_broadcast_buffer(file->team, path, err) && (file->team->rank == 0 || !file->is_private)) {
         file->descriptor = open(path->bytes, O_WRONLY | O_CLOEXEC);
         file->is_open = file->descriptor >= 0;
         if (!file->is_open && (!file->folder || file->team->rank == 0))
@@ -40,6 +40,7 @@ static void prepare(cm_shared_file *file, cm_workspace space, const cm_options *
     *file = (cm_shared_file){.team = space.team,
                              .name = options->output,
                              .packing = packing,
+                             .is_private = options->is_inquiry,
                              .waiting = cm_spool_new(space.scratch, space.memory),
                              .frames = cm_spool_new(space.scratch, CM_MIB)};
     file->compressor = cm_compressor_new(file->packing, err);
@@ -94,6 +95,8 @@ bool cm_shared_file_end_round(cm_shared_file *file, bool *more, cm_error *err)
 {
     if (file->is_relayed && cm_collect(file->team, &file->waiting, err) && file->team->rank)
         cm_spool_clear(&file->waiting);
+    if (file->is_private && cm_collect(file->team, &file->waiting, err) && file->team->rank)
+        cm_spool_clear(&file->waiting);
     uint64_t length = cm_spool_size(&file->waiting);
     uint64_t offset = file->size + cm_team_sum_before(file->team, length);
     enum { END, MORE, VOTES };
@@ -103,7 +106,7 @@ bool cm_shared_file_end_round(cm_shared_file *file, bool *more, cm_error *err)
         return false;
     write_spool(file, &file->waiting, offset, err);
     /* Starts the disk on it now, so that little is left to wait for at the end. */
-    if (length)
+    if (length && !file->is_private)
         sync_file_range(file->descriptor, (off_t)offset, (off_t)length, SYNC_FILE_RANGE_WRITE);
     cm_spool_clear(&file->waiting);
     if (file->team->rank)
@@ -134,7 +137,7 @@ bool cm_shared_file_close(cm_shared_file *file, const cm_observer *observer, cm_
     if (cm_shared_file_end_round(file, &more, err) && leads && file->packing == CM_PACK_ZSTD)
         write_seek_table(file, err);
     /* Each node has its own cache of the file. With one, the commit syncs it, and the disk has until then. */
-    if (file->team->nodes > 1 && file->is_open && cm_ok(err) && !cm_file_sync(file->descriptor))
+    if (file->team->nodes > 1 && !file->is_private && file->is_open && cm_ok(err) && !cm_file_sync(file->descriptor))
         cm_error_set_system(err, "cannot write %s", file->name);
 
     if (file->is_open && close(file->descriptor) != 0)

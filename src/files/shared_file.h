@@ -26,6 +26,7 @@ typedef struct {
     int descriptor;
 
     bool is_open;
+    bool is_private; /* to rank 0, which writes for all; see cm_options */
     bool is_relayed; /* some rank cannot reach it, so rank 0 writes for all */
 } cm_shared_file;
 

@@ -19,6 +19,16 @@ enum {
     CM_SHARE_JOINS = 35,  /* while reading: the extras' share, and as much of the buckets' as they need */
 };
 
+/* What explore has read at its start, for the job of a question to use in place of any file. */
+typedef struct {
+    const struct cm_log *log;
+    cm_text model, holidays; /* on rank 0: the file's bytes, and what cm_holidays_read gives */
+
+    /* Objects that the job adds to on rank 0, if they are set. */
+    struct json_t *sections; /* of the report, which also shows those that are there */
+    struct json_t *types;    /* for each table, those of its columns */
+} cm_loan;
+
 typedef struct {
     const cm_options *options;
     cm_observer observer; /* on ranks other than 0, only `should_stop` is set */
@@ -27,6 +37,7 @@ typedef struct {
     bool scratch_is_memory;           /* and the user has not been told */
     size_t memory;                    /* the budget, the same on every rank */
     struct cm_checkpoint *checkpoint; /* or NULL */
+    cm_loan *loan;                    /* or NULL */
     cm_metrics metrics;               /* filled in by the steps; the counts of rows are this rank's */
 } cm_job;
 

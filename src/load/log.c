@@ -1,6 +1,7 @@
 #include "load/log.h"
 
 #include "load/cases/lookalikes.h"
+#include "load/projector.h"
 #include "load/reading.h"
 #include "load/renames.h"
 #include "load/stored.h"
@@ -106,6 +107,8 @@ bool cm_log_load(cm_job *job, const cm_words *inputs, const cm_load_plan *plan, 
 
 void cm_log_drop_events(cm_log *log)
 {
+    if (log->projector)
+        return;
     cm_buckets_free(log->buckets);
     cm_event_store_close(log->store);
     free(log->stored_columns);
@@ -131,6 +134,12 @@ json_t *cm_log_settings(const cm_log *log, const cm_options *options, cm_error *
 
 void cm_log_free(cm_log *log)
 {
+    if (log->projector) {
+        cm_projector_free(log->projector);
+        free(log->projector);
+        *log = (cm_log){0};
+    }
+    cm_catalog_free(&log->catalog);
     cm_log_drop_events(log);
     cm_spool_free(&log->rejections);
     cm_schema_free(&log->schema);

@@ -2,6 +2,7 @@
  * any number of times. What a question wants of it is no part of it. */
 #pragma once
 
+#include "formats/columns/catalog.h"
 #include "formats/columns/survey.h"
 #include "formats/event_store/event_store.h"
 #include "job/job.h"
@@ -38,6 +39,10 @@ typedef struct cm_log {
     cm_event_store *store;    /* see load/stored.h */
     cm_block_store *held;     /* see cm_log_hold */
     uint32_t *stored_columns; /* with a store: by column of the schema, its own */
+
+    /* See load/held.h. */
+    cm_catalog catalog;             /* of a log that is lent */
+    struct cm_projector *projector; /* of one that is borrowed, and owns nothing else */
 
     cm_spool rejections; /* on rank 0: cm_rejection, in input order */
     cm_row_counts rows;

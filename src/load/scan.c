@@ -1,10 +1,12 @@
 /* Scans a log: from its records, its store or the blocks that it holds. */
 #include "base/memory.h"
 #include "base/notify.h"
+#include "exchange/bell.h"
 #include "exchange/partner.h"
 #include "load/cases/assembler.h"
 #include "load/checkpoint/checkpoint.h"
 #include "load/log.h"
+#include "load/projector.h"
 #include "load/stored.h"
 #include "load/transitions.h"
 
@@ -111,9 +113,25 @@ static bool scan_store(cm_log *log, cm_scan scan, cm_error *err)
     return cm_team_agree(&log->job->team, err);
 }
 
+typedef struct {
+    cm_log *log;
+    cm_block_sink sink;
+    size_t done;
+} held_scan;
+
+static bool take_held(void *context, const cm_block *block, cm_error *err)
+{
+    held_scan *s = context;
+    cm_job *job = s->log->job;
+    cm_notify_share(&job->observer, "counting", s->done++, s->log->held->count, s->log->files.size);
+    return cm_work_goes_on(&job->team, err) && s->sink.take(s->sink.context, block, err);
+}
+
 static bool scan_held(cm_log *log, cm_scan scan, cm_error *err)
 {
-    cm_block_store_scan(log->held, scan.sink, err);
+    held_scan s = {log, log->projector ? cm_projector_sink(log->projector, scan.sink, scan.parts) : scan.sink,
+                   0};
+    cm_block_store_scan(log->held, (cm_block_sink){take_held, &s}, err);
     cm_team_enter(&log->job->team, CM_PHASE_REDUCING);
     return cm_team_agree(&log->job->team, err);
 }

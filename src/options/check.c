@@ -15,7 +15,7 @@ static const char *missing_argument(const cm_options *o)
         return "needs a log to read";
     if (o->command == CM_CHECK && !o->model)
         return "needs a model";
-    if (o->command != CM_INSPECT && !o->output)
+    if (o->command != CM_INSPECT && o->command != CM_EXPLORE && !o->is_inquiry && !o->output)
         return "needs -o, which says where the result goes";
     return NULL;
 }
@@ -54,6 +54,8 @@ static const char *conflict(const cm_options *o)
         return "give either --day-first or --month-first, not both";
     if (o->time_columns.count > 2 || o->end_time_columns.count > 2)
         return "--time and --end-time take at most two columns each: a date, then a time of day";
+    if (o->keep_none && o->keep.count)
+        return "give either --keep or --keep-none, not both";
     if (o->join_count ? !o->joins[0].file : o->inner)
         return "--on and --inner need a table: --join FILE --on LOGCOL=KEYCOL";
     if ((o->relative_to_best >= 0 || o->long_distance >= 0) && !(o->miners & CM_MINER_HEURISTICS))

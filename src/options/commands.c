@@ -46,6 +46,15 @@ const cm_command_entry cm_commands[CM_COMMAND_COUNT] = {
                  "Writes the events that were added and removed, and how the steps and their waiting times "
                  "changed, into DIR.",
                  {{"What does the second log lack?", "casemill diff orders.csv south.xes.gz -o changes"}}},
+    [CM_EXPLORE] =
+        {"explore",
+         "LOG...",
+         "Click through a log in the browser",
+         "Reads the log once, prints an address, and answers the page's questions until Ctrl-C. "
+         "Only who has that address can ask. On another machine, it tells how to connect with ssh.",
+         {{"Filter, drill down and open cases", "casemill explore orders.csv"},
+          {"With conformance for each selection",
+           "casemill explore orders.csv --model model/models/inductive.pnml"}}},
     [CM_GENERATE] = {"generate",
                      "--events N | --size SIZE -o FILE",
                      "Make a log of a chosen size",

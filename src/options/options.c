@@ -78,14 +78,13 @@ static bool refuse_unknown(const cm_options *options, const char *name, cm_error
 
 bool cm_options_set(cm_options *options, const char *name, const char *value, cm_error *err)
 {
-    for (cm_option_walk walk = CM_EVERY_OPTION; cm_option_next(&walk);) {
-        if (strcmp(name, walk.option->name) != 0)
-            continue;
-        if (!(cm_option_commands(&walk) >> options->command & 1))
-            return refuse_foreign(options, &walk, err);
-        return cm_option_store(options, walk.option, value, err);
-    }
-    return refuse_unknown(options, name, err);
+    cm_option_walk walk = cm_option_named(name);
+    if (!walk.option)
+        return refuse_unknown(options, name, err);
+    if (!cm_option_is_for(&walk, options->command))
+        return refuse_foreign(options, &walk, err);
+    return cm_option_store(options, walk.option, value, err) && cm_words_add(&options->given, name, err) &&
+           cm_words_add(&options->given, value ? value : "", err);
 }
 
 void cm_options_free(cm_options *options)
@@ -107,6 +106,7 @@ void cm_options_free(cm_options *options)
     cm_questions_free(options);
     cm_options_free(options->next_set);
     cm_words_free(&options->inputs);
+    cm_words_free(&options->given);
     free(options->command_line);
     free(options);
 }

@@ -4,7 +4,7 @@
 #include "base/bits.h"
 #include "base/error.h"
 
-typedef enum { CM_MINE, CM_INSPECT, CM_CONVERT, CM_CHECK, CM_DIFF, CM_GENERATE } cm_command;
+typedef enum { CM_MINE, CM_INSPECT, CM_CONVERT, CM_CHECK, CM_DIFF, CM_EXPLORE, CM_GENERATE } cm_command;
 
 /* The values of a repeatable option, in the order given. */
 typedef struct {
@@ -67,6 +67,7 @@ typedef struct cm_options {
     cm_words inputs;
     char *output;
     char *command_line; /* for metrics.json */
+    cm_words given;     /* the name and then the value of each option that was set; a switch's is empty */
     bool force, raw_text, quiet, json, help;
     cm_progress_style progress;
 
@@ -127,6 +128,11 @@ typedef struct cm_options {
     cm_shape shape;
     cm_row_order row_order;
 
+    /* explore */
+    uint64_t port;
+    bool no_browser, keep_none;
+    bool is_inquiry; /* of a question. Its output is for rank 0 alone, and need not last */
+
     /* Tuning, which changes no result. A size or count of 0 is chosen by the job. */
     uint64_t memory, chunk, buckets;
     char *scratch, *checkpoint;
@@ -139,5 +145,6 @@ typedef struct cm_options {
 /* Whether the job carries the columns that play no role: those of --keep, or else all. */
 static inline bool cm_options_need_further_columns(const cm_options *options)
 {
-    return options->command == CM_CONVERT || options->drivers;
+    return (options->command == CM_EXPLORE && !options->keep_none) || options->command == CM_CONVERT ||
+           options->drivers;
 }

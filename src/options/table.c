@@ -6,10 +6,11 @@ enum {
     CONVERT = 1 << CM_CONVERT,
     CHECK = 1 << CM_CHECK,
     DIFF = 1 << CM_DIFF,
+    EXPLORE = 1 << CM_EXPLORE,
     GENERATE = 1 << CM_GENERATE,
     SELECTING = MINE | CONVERT | CHECK,
     WRITING = SELECTING | DIFF | GENERATE,
-    ALL = WRITING | INSPECT
+    ALL = WRITING | INSPECT | EXPLORE
 };
 
 #define AS(type, member) .kind = CM_OPTION_##type, .offset = offsetof(cm_options, member)
@@ -19,6 +20,13 @@ static const cm_option output[] = {
     {"output", "PATH", AS(TEXT, output), "Where the result goes. It appears whole or not at all",
      .letter = 'o'},
     {"force", NULL, AS(SWITCH, force), "Replace a file, or a folder that casemill wrote", .letter = 'f'},
+};
+
+static const cm_option serving[] = {
+    {"port", "N", AS(COUNT, port), "Listen on this port of 127.0.0.1 (default: a free one)", .least = "1",
+     .most = "65535"},
+    {"no-browser", NULL, AS(SWITCH, no_browser), .help = "Only print the address"},
+    {"keep-none", NULL, AS(SWITCH, keep_none), .help = "Hold no further columns, which is quicker"},
 };
 
 static const cm_option columns[] = {
@@ -59,13 +67,16 @@ static const cm_option reading[] = {
      .preset = "stop"},
 };
 
-static const cm_option selecting[] = {
+static const cm_option enriching[] = {
     {"join", "FILE", AS(JOIN, joins), .help = "Add the columns of a CSV table. May be repeated"},
     {"on", "LOGCOL=KEYCOL", AS(JOIN_KEY, joins),
      .help = "Key of the last --join. Repeat it for a key of several columns"},
     {"inner", NULL, AS(SWITCH, inner), .help = "Drop events that match no row of a joined table"},
     {"rename", "FILE", AS(TEXT, rename), .help = "Rename activities by a CSV with the header from,to"},
     {"dedupe", NULL, AS(SWITCH, dedupe), .help = "Keep only the first of equal events"},
+};
+
+static const cm_option selecting[] = {
     {"where", "COL=VALUE", AS(WORDS, where),
      .help = "Keep events. Also !=; for numbers <, <=, >, >=; for shell patterns ~, !~"},
     {"events-since", "TIME", AS(TEXT, events_since),
@@ -104,7 +115,7 @@ static const cm_option selecting[] = {
 
 static const cm_option working_time[] = {
     {"hours", "HOURS", AS(WORDS, hours),
-     .help = "Only these count in durations: 'Mon-Fri 09:00-17:00'. May be repeated"},
+     .help = "Only these count in durations: 'Mon-Fri 09:00-17:00'. May be repeated", .per_question = true},
     {"holidays", "FILE", AS(TEXT, holidays),
      .help = "Nothing counts on the dates in the first column of this CSV file"},
 };
@@ -153,20 +164,21 @@ static const cm_option results[] = {
      .only = MINE},
     {"json", NULL, AS(SWITCH, json), "Answer in JSON", .only = INSPECT},
     {"keep", "COL", AS(WORDS, keep),
-     "Keep this further column, in a converted log or the table of cases. May be repeated",
-     .only = SELECTING},
+     "Keep this further column, in a converted log, the table of cases or explore. May be repeated",
+     .only = SELECTING | EXPLORE, .per_question = true},
     {"sort", "input|case|time", AS(CHOICE, sort), "Order of the rows", .preset = "input", .only = CONVERT},
-    {"model", "FILE", AS(TEXT, model), "The model, as BPMN, PNML or PTML", .only = CHECK},
+    {"model", "FILE", AS(TEXT, model), "The model, as BPMN, PNML or PTML", .only = CHECK | EXPLORE},
     {"process", "NAME", AS(TEXT, process), "The pool or process of a BPMN file that has several",
-     .only = CHECK},
+     .only = CHECK | EXPLORE, .per_question = true},
     {"silent", "PATTERN", AS(WORDS, silent),
-     "Tasks or transitions of this name or id leave no event. May be repeated", .only = CHECK},
+     "Tasks or transitions of this name or id leave no event. May be repeated", .only = CHECK | EXPLORE,
+     .per_question = true},
     {"initial", "PLACE", AS(WORDS, initial), "A net begins with a token there. Repeated: on all of them",
-     .only = CHECK},
+     .only = CHECK | EXPLORE, .per_question = true},
     {"final", "PLACE", AS(WORDS, final), "A net ends with a token there. Repeated: on any one of them",
-     .only = CHECK},
+     .only = CHECK | EXPLORE, .per_question = true},
     {"max-states", "N", AS(COUNT, max_states), "Give up aligning a variant after N states", "1000000", "1",
-     .only = CHECK},
+     .only = CHECK | EXPLORE, .per_question = true},
     {"common", NULL, AS(SWITCH, common), "Also write the events that both logs have", .only = DIFF},
     {"events", "N", AS(COUNT, events), "How many events to write: 50000, 8M, 1e9", .least = "1",
      .only = GENERATE},
@@ -200,7 +212,7 @@ static const cm_option tuning[] = {
     {"compress-shuffle", NULL, AS(SWITCH, compress_shuffle),
      .help = "Compress what ranks exchange, for slow networks"},
     {"join-strategy", "auto|broadcast|repartition|semi", AS(CHOICE, join_strategy),
-     "How a table reaches the events", .preset = "auto", .only = SELECTING},
+     "How a table reaches the events", .preset = "auto", .only = SELECTING | EXPLORE},
     {"parser", "auto|libcsv", AS(CHOICE, parser), "With libcsv, no record takes the vector path",
      .preset = "auto"},
     {"max-record", "SIZE", AS(SIZE, max_record), "Refuse a longer record, as its quoting is likely broken",
@@ -218,12 +230,14 @@ static const cm_option messages[] = {
 
 static const cm_option_section sections[] = {
     {"Output", WRITING, CM_AFFECTS_NEITHER, LIST(output)},
+    {"Serving", EXPLORE, CM_AFFECTS_NEITHER, LIST(serving)},
     {"Result", WRITING, CM_AFFECTS_RESULT, LIST(results)},
     {"Columns (a header, a position from 1 or an XES key; usual headers need no option)", ALL,
      CM_AFFECTS_RESULT, LIST(columns)},
     {"Reading", ALL, CM_AFFECTS_RESULT, LIST(reading)},
-    {"Selecting and enriching", SELECTING, CM_AFFECTS_RESULT, LIST(selecting)},
-    {"Working time, by the clock of --timezone", SELECTING, CM_AFFECTS_RESULT, LIST(working_time)},
+    {"Joining and cleaning", SELECTING | EXPLORE, CM_AFFECTS_RESULT, LIST(enriching)},
+    {"Selecting", SELECTING, CM_AFFECTS_RESULT, LIST(selecting)},
+    {"Working time, by the clock of --timezone", SELECTING | EXPLORE, CM_AFFECTS_RESULT, LIST(working_time)},
     {"Questions", MINE, CM_AFFECTS_RESULT, LIST(questions)},
     {"Tuning (changes no result)", ALL, CM_AFFECTS_SPEED, LIST(tuning)},
     {"Messages", ALL, CM_AFFECTS_NEITHER, LIST(messages)},
@@ -257,4 +271,21 @@ cm_text cm_option_choice(const cm_option *option, unsigned index)
             return (cm_text){0};
     }
     return (cm_text){word, strcspn(word, "|")};
+}
+
+cm_option_walk cm_option_named(const char *name)
+{
+    for (cm_option_walk walk = CM_EVERY_OPTION; cm_option_next(&walk);)
+        if (strcmp(name, walk.option->name) == 0)
+            return walk;
+    return (cm_option_walk){0};
+}
+
+bool cm_option_takes_path(const cm_option *option)
+{
+    static const char *const paths[] = {"PATH", "FILE", "DIR", "LOG"};
+    for (size_t i = 0; option->argument && i < CM_COUNT_OF(paths); i++)
+        if (strcmp(option->argument, paths[i]) == 0)
+            return true;
+    return false;
 }

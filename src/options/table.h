@@ -54,6 +54,7 @@ typedef struct {
     unsigned only;            /* a bit for each command that takes it; 0: those of its section */
     bool in_set;              /* it is stored in the last set of filters */
     char letter;
+    bool per_question; /* explore takes it at its start, and a question may give it anew */
 } cm_option;
 
 static inline bool cm_option_takes_two(const cm_option *option)
@@ -92,6 +93,16 @@ static inline unsigned cm_option_commands(const cm_option_walk *walk)
 {
     return walk->option->only ? walk->option->only : walk->section->commands;
 }
+
+/* A walk that stands at the option of this name, or one without an option. */
+cm_option_walk cm_option_named(const char *name);
+
+static inline bool cm_option_is_for(const cm_option_walk *walk, cm_command command)
+{
+    return cm_option_commands(walk) >> command & 1;
+}
+
+bool cm_option_takes_path(const cm_option *option);
 
 /* A choice's word with this index, or one without bytes past the last. */
 cm_text cm_option_choice(const cm_option *option, unsigned index);

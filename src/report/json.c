@@ -37,6 +37,12 @@ void cm_page_key(cm_page_json *json, const char *key)
     json->needs_comma = false;
 }
 
+void cm_page_literal(cm_page_json *json, cm_text spelled)
+{
+    begin_value(json);
+    put(json, spelled.bytes, spelled.length);
+}
+
 /* Where a value of at most CM_NUMBER_SIZE bytes goes, or NULL. The caller adds its length to the page's. */
 static char *begin_number(cm_page_json *json)
 {

@@ -18,6 +18,9 @@ void cm_page_open(cm_page_json *json, char bracket);
 void cm_page_close(cm_page_json *json, char bracket);
 void cm_page_key(cm_page_json *json, const char *key);
 
+/* A value that is spelled already. */
+void cm_page_literal(cm_page_json *json, cm_text spelled);
+
 void cm_page_count(cm_page_json *json, uint64_t count);
 void cm_page_seconds(cm_page_json *json, cm_sum microseconds);
 

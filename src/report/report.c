@@ -20,6 +20,21 @@ bool cm_report_available(void)
     return cm_blank_page[0] != '\0';
 }
 
+cm_text cm_report_blank(void)
+{
+    return cm_text_of(cm_report_available() ? cm_blank_page : CM_REPORT_UNAVAILABLE);
+}
+
+void cm_report_data(cm_page_json *json, const cm_findings *findings, json_t *sections)
+{
+    cm_page_overview(json, findings);
+    cm_page_settings(json, findings);
+    cm_page_process(json, findings->totals);
+    cm_page_people(json, findings->totals);
+    cm_page_key(json, "sections");
+    cm_page_value(json, sections ? json_incref(sections) : json_object());
+}
+
 bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *page, cm_error *err)
 {
     const char *mark = strstr(cm_blank_page, DATA_MARK);
@@ -32,12 +47,7 @@ bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *
 
     cm_page_json json = {.page = page, .err = err};
     cm_page_open(&json, '{');
-    cm_page_overview(&json, findings);
-    cm_page_settings(&json, findings);
-    cm_page_process(&json, findings->totals);
-    cm_page_people(&json, findings->totals);
-    cm_page_key(&json, "sections");
-    cm_page_value(&json, sections ? json_incref(sections) : json_object());
+    cm_report_data(&json, findings, sections);
     cm_page_close(&json, '}');
 
     const char *rest = mark + strlen(DATA_MARK);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyses/findings.h"
-#include "base/buffer.h"
+#include "report/json.h"
 
 /* False in a build that was made without the page's libraries. */
 bool cm_report_available(void);
@@ -18,6 +18,10 @@ bool cm_report_available(void);
  * find in `report.sections`; a view that needs a section is shown only if it is there. The caller keeps
  * them small: 3 MB together. */
 bool cm_report_render(const cm_findings *findings, json_t *sections, cm_buffer *page, cm_error *err);
+
+/* For explore, apart: the page without data, and the keys of that data, which go into an open object. */
+cm_text cm_report_blank(void);
+void cm_report_data(cm_page_json *json, const cm_findings *findings, json_t *sections);
 
 /* Takes over `section`, and fails if that is NULL. */
 bool cm_report_add_section(json_t *sections, const char *name, json_t *section, cm_error *err);

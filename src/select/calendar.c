@@ -18,10 +18,11 @@ static bool describe(const cm_options *options, const cm_hours *hours, size_t ho
     return cm_ok(err);
 }
 
-bool cm_calendar_of(const cm_options *options, const cm_zone *zone, const cm_team *team,
-                    const cm_observer *observer, cm_calendar **calendar, cm_buffer *description,
-                    cm_error *err)
+bool cm_calendar_of(const cm_job *job, const cm_options *options, const cm_zone *zone, cm_calendar **calendar,
+                    cm_buffer *description, cm_error *err)
 {
+    const cm_team *team = &job->team;
+    const cm_observer *observer = &job->observer;
     if (!cm_counts_working_time(options))
         return cm_team_agree(team, err);
     cm_hours week = {0};
@@ -29,7 +30,9 @@ bool cm_calendar_of(const cm_options *options, const cm_zone *zone, const cm_tea
     cm_buffer days = {0};
     for (size_t i = 0; i < options->hours.count && cm_ok(err); i++)
         cm_hours_add(&week, options->hours.items[i], err);
-    if (options->holidays && team->rank == 0 && cm_ok(err))
+    if (job->loan)
+        cm_buffer_append(&days, job->loan->holidays.bytes, job->loan->holidays.length, err);
+    else if (options->holidays && team->rank == 0 && cm_ok(err))
         cm_holidays_read(options, observer, &days, err);
     if (cm_team_broadcast_buffer(team, &days, err) &&
         describe(options, hours, days.length / sizeof(int32_t), description, err)) {

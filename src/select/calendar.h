@@ -1,13 +1,11 @@
 /* The calendar of --hours and --holidays. */
 #pragma once
 
-#include "exchange/team.h"
-#include "options/options.h"
+#include "job/job.h"
 #include "time/working_time.h"
 
 /* Collective, and may be entered with an error. Without either option it leaves *calendar NULL. Otherwise it
  * says in `description`, and tells the observer, what is in force. The caller frees both, also after a
  * failure. */
-bool cm_calendar_of(const cm_options *options, const cm_zone *zone, const cm_team *team,
-                    const cm_observer *observer, cm_calendar **calendar, cm_buffer *description,
-                    cm_error *err);
+bool cm_calendar_of(const cm_job *job, const cm_options *options, const cm_zone *zone, cm_calendar **calendar,
+                    cm_buffer *description, cm_error *err);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "formats/columns/find.h"
+#include "load/held.h"
 #include "load/renames.h"
 #include "load/stored.h"
 #include "options/check.h"
@@ -31,7 +32,7 @@ static bool parse(cm_selection *selection, const cm_options *options, cm_job *jo
         cm_window_filter_init(&selection->window, options, &rules, err) &&
         cm_case_tests_init(&selection->tests, options, &rules, err))
         cm_case_tests_parse(&selection->tests, known, err);
-    cm_calendar_of(options, zone, &job->team, &job->observer, &selection->calendar, &selection->calendar_text,
+    cm_calendar_of(job, options, zone, &selection->calendar, &selection->calendar_text,
                    err);
     cm_zone_free(zone);
     return cm_ok(err);
@@ -134,10 +135,26 @@ static bool open_log(cm_selection *selection, cm_job *job, const cm_projection *
     return is_open && (!is_doubtful || parse_conditions_again(selection, log, err));
 }
 
+static bool catalog_has(const void *catalog, const char *name)
+{
+    const cm_header *header = &((const cm_catalog *)catalog)->header;
+    return cm_columns_named(header, header->count, name).fit > 0;
+}
+
+static bool borrow_log(cm_selection *selection, cm_job *job, cm_projection *projection, cm_log *log,
+                       cm_error *err)
+{
+    if (parse(selection, job->options, job, (cm_known_columns){catalog_has, &job->loan->log->catalog}, err))
+        cm_predicates_project(&selection->predicates, projection, err);
+    return cm_log_borrow(job, projection, log, err) && meet_log(selection, log, err);
+}
+
 bool cm_selection_load(cm_selection *selection, cm_job *job, cm_projection *projection, cm_log *log,
                        cm_error *err)
 {
     const cm_options *options = job->options;
+    if (job->loan)
+        return borrow_log(selection, job, projection, log, err);
     if (!parse(selection, options, job, (cm_known_columns){0}, err) ||
         !open_log(selection, job, projection, log, err))
         return false;

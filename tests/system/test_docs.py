@@ -11,7 +11,7 @@ import pytest
 from harness import MPI_ENV, ORDERS, PROGRAM, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = ("mine", "inspect", "convert", "check", "diff", "generate")
+COMMANDS = ("mine", "inspect", "convert", "check", "diff", "explore", "generate")
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

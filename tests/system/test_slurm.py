@@ -1,6 +1,7 @@
 """The job scripts, on a real Slurm in a network namespace of its own. Every path has a blank in it."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -128,3 +129,42 @@ def test_a_study(site, kind):
     site.finish(site.submit("study", kind, "--size", "200K", "--repeats", "1", "-o", "my study"))
     assert [row["ranks"] for row in rows(site.folder / "my study/summary.csv")] == ["1", "2", "4"]
     assert (site.folder / "my study/study.png").exists()
+
+
+def cases_at(site, address):
+    """Asks from within the cluster's network."""
+    script = "import json, sys, urllib.request as r; url, token = sys.stdin.read().split('#token=')\n"
+    script += "request = r.Request(url + 'api/query', b'{}', {'Authorization': 'Bearer ' + token})\n"
+    script += "print(json.load(r.build_opener(r.ProxyHandler({})).open(request))['summary']['cases'])"
+    return int(subprocess.check_output([*site.cluster, sys.executable, "-c", script], input=address.encode()))
+
+
+def test_explore_as_a_job_tells_its_address_to_the_user_alone(site):
+    told = site.run(site.folder / "slurm/submit.sh", "explore", *TWO_NODES, "--", ORDERS)
+    address, port, token = re.search(r"(http://127.0.0.1:(\d+)/#token=(\w+))", told).groups()
+    job = re.search(r"scancel (\d+)", told)[1]
+    assert f"ssh -L {port}:127.0.0.1:{port} " in told
+    assert cases_at(site, address) == 90
+    holders = [path for path in site.folder.rglob("*") if path.is_file() and token.encode() in path.read_bytes()]
+    assert [(path.suffix, path.stat().st_mode & 0o777) for path in holders] == [(".address", 0o600)]
+    assert address in site.run(site.folder / "slurm/address.sh", job)
+    site.run("scancel", job)
+    eventually(lambda: site.state(job) == "CANCELLED")
+    assert not holders[0].exists()
+    assert [path for path in site.scratch.rglob("*") if path.is_file()] == []
+
+
+def test_explore_tells_why_its_job_failed(site, capfd):
+    with pytest.raises(subprocess.CalledProcessError):
+        site.run(site.folder / "slurm/submit.sh", "explore", *TWO_NODES, "--", "missing.csv")
+    assert "casemill: error:" in capfd.readouterr().err
+
+
+def test_explore_makes_the_log_of_a_users_own_job_private(site):
+    line = shlex.join(["srun", "--mpi=pmix", str(PROGRAM), "explore", str(ORDERS)])
+    job = site.run("sbatch", "--parsable", "--partition=mining", *TWO_NODES, "-o", "own.out", "--wrap", line).strip()
+    log = site.folder / "own.out"
+    eventually(lambda: log.exists() and "token=" in log.read_text() and "ssh -L" in log.read_text())
+    site.run("scancel", job)
+    assert log.stat().st_mode & 0o077 == 0
+    eventually(lambda: site.state(job) == "CANCELLED")

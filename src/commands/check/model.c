@@ -25,7 +25,9 @@ bool cm_check_model_load(cm_job *job, cm_check_model *model, cm_error *err)
     const char *path = job->options->model;
     cm_buffer bytes = {0};
     cm_phase before = cm_team_enter(&job->team, CM_PHASE_MODELLING);
-    if (job->team.rank == 0)
+    if (job->loan)
+        cm_buffer_append(&bytes, job->loan->model.bytes, job->loan->model.length, err);
+    else if (job->team.rank == 0)
         cm_read_model_file(path, &bytes, err);
     bool parsed = cm_team_broadcast_buffer(&job->team, &bytes, err) &&
                   cm_parse_model(cm_buffer_text(&bytes), job->options, &job->observer, &model->file, err);

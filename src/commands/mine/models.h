@@ -20,5 +20,5 @@ typedef struct {
 bool cm_discover_models(cm_job *job, cm_findings *findings, cm_discovery *found, cm_error *err);
 void cm_discovery_free(cm_discovery *found);
 
-/* On rank 0: writes the models, and adds them to the report's `sections`. */
+/* On rank 0: writes the models unless `output` is NULL, and adds them to the report's `sections`. */
 bool cm_write_models(const cm_discovery *found, cm_output *output, json_t *sections, cm_error *err);

@@ -8,6 +8,7 @@
 #include "base/notify.h"
 #include "base/varint.h"
 #include "exchange/collect.h"
+#include "formats/columns/catalog.h"
 #include "formats/columns/further.h"
 #include "formats/columns/hints.h"
 #include "formats/table.h"
@@ -83,6 +84,8 @@ static void list_own_share(const cm_team *team, const cm_files *files, const cm_
              cm_further_note(&survey->further, &layout, options, err))) {
             list_reading(&layout, options, &seen, list, err);
             survey->converted |= layout.columns.exported != CM_NOT_EXPORTED;
+            if (options->command == CM_EXPLORE && survey->catalog_notes.length == 0)
+                cm_catalog_note(&survey->catalog_notes, &layout, err);
         }
         cm_source_close(source);
     }
@@ -206,6 +209,8 @@ bool cm_survey_files(const cm_team *team, const cm_files *files, const cm_option
     list_own_share(team, files, options, wanted, &list, survey, err);
     if (cm_options_need_further_columns(options))
         cm_further_share(&survey->further, team, err);
+    if (options->command == CM_EXPLORE)
+        cm_collect_everywhere(team, &survey->catalog_notes, err);
     if (cm_collect_everywhere(team, &list, err))
         add_readings(survey, files, &list, options, observer, team->rank == 0, err);
     if (list.length == 0)
@@ -224,5 +229,6 @@ void cm_survey_free(cm_survey *survey)
 {
     json_decref(survey->readings);
     cm_dictionary_free(&survey->further);
+    cm_buffer_free(&survey->catalog_notes);
     *survey = (cm_survey){0};
 }

@@ -17,6 +17,8 @@ typedef struct {
     json_t *readings;
     /* For a job that needs further columns: the distinct lists of them (see formats/columns/further.h). */
     cm_dictionary further;
+
+    cm_buffer catalog_notes; /* for explore; see formats/columns/catalog.h */
 } cm_survey;
 
 /* Collective. Tells the observer each reading. `wanted` is as in cm_source_open. Release the result with
