@@ -38,7 +38,7 @@ def parse_options() -> argparse.Namespace:
     )
     add("--folder", type=Path, default=HERE.parent / "build-bench", metavar="DIR", help="keeps the logs and the peers")
     add("--casemill", metavar="PATH", help="the program (default: build/casemill)")
-    add("--peers", metavar="PYTHON", help="one that has duckdb and polars (default: install one)")
+    add("--peers", metavar="PYTHON", help="one with duckdb, polars and pyarrow (default: install one)")
     options = parser.parse_args()
     options.suites = list(SUITES) if options.suites == ["all"] else options.suites
     for name in set(options.suites) - set(SUITES):
@@ -49,17 +49,29 @@ def parse_options() -> argparse.Namespace:
 
 
 def install_peers(folder: Path) -> Path:
-    python, finished = folder / "bin/python", folder / "installed"
+    python, finished = folder / "bin/python", folder / "installed-with-pyarrow"
     if not finished.exists():
         print(f"Installing DuckDB and Polars in {folder}", file=sys.stderr)
         shutil.rmtree(folder, ignore_errors=True)
         if shutil.which("micromamba"):
             timed(
-                ["micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", "python", "python-duckdb", "polars"]
+                [
+                    "micromamba",
+                    "create",
+                    "-y",
+                    "-p",
+                    folder,
+                    "-c",
+                    "conda-forge",
+                    "python",
+                    "python-duckdb",
+                    "polars",
+                    "pyarrow",
+                ]
             )
         else:
             timed([sys.executable, "-m", "venv", folder])
-            timed([python, "-m", "pip", "install", "duckdb", "polars"])
+            timed([python, "-m", "pip", "install", "duckdb", "polars", "pyarrow"])
         finished.touch()
     return python
 
@@ -67,7 +79,7 @@ def install_peers(folder: Path) -> Path:
 def main() -> None:
     options = parse_options()
     contest = Contest(options)
-    if not options.peers and (options.peer_runs or {"formats", "parquet"} & set(options.suites)):
+    if not options.peers and (options.peer_runs or {"formats", "parquet", "python"} & set(options.suites)):
         options.peers = install_peers(options.folder.resolve() / "peers")
     for name in options.suites:
         print(f"## {name}: {SUITES[name].__doc__}\n", flush=True)

@@ -6,7 +6,9 @@ that casemill does (variants, quantiles, models, the report), so a ratio against
 
 import argparse
 import gzip
+import json
 import os
+import time
 from pathlib import Path
 from typing import Any
 
@@ -160,13 +162,17 @@ def polars_events(pl: Any, log: str, by: str | None = None, where: list[str] | N
     )
 
 
-def polars_mine(job: argparse.Namespace) -> None:
+def polars_with_threads(job: argparse.Namespace) -> Any:
     os.environ["POLARS_MAX_THREADS"] = str(job.threads)
-    import polars as pl
+    import polars
 
-    events = polars_events(pl, job.inputs[0], job.by, job.where)
+    return polars
+
+
+def polars_steps(pl: Any, events: Any) -> Any:
+    """The events in order, each with the one after it."""
     work, done = (pl.col("t1") - pl.col("t0"), pl.col("t1")) if "t1" in events.columns else (pl.lit(0), pl.col("t0"))
-    steps = events.select(
+    return events.select(
         "a",
         "r",
         next_a=pl.col("a").shift(-1),
@@ -175,9 +181,12 @@ def polars_mine(job: argparse.Namespace) -> None:
         wait=(pl.col("t0").shift(-1) - done).clip(lower_bound=0),
         first=pl.col("c").ne_missing(pl.col("c").shift(1)),
         last=pl.col("c").ne_missing(pl.col("c").shift(-1)),
-    ).lazy()
+    )
+
+
+def polars_queries(pl: Any, steps: Any) -> dict[str, Any]:
     inner = steps.filter(~pl.col("last"))
-    queries = {
+    return {
         "dfg": inner.group_by(source="a", target="next_a").agg(count=pl.len(), mean_s=pl.col("wait").mean() / 1e6),
         "handover": inner.group_by(source="r", target="next_r").agg(count=pl.len()),
         "activities": steps.group_by(activity="a").agg(
@@ -185,7 +194,31 @@ def polars_mine(job: argparse.Namespace) -> None:
         ),
         "resources": steps.group_by(resource="r").agg(events=pl.len(), work_s=pl.col("work").sum() / 1e6),
     }
+
+
+def polars_live(job: argparse.Namespace) -> None:
+    """With the ordered log in memory: for each further input, the seconds to map the cases that have that activity,
+    and their steps."""
+    pl = polars_with_threads(job)
+    log, *activities = job.inputs
+    steps = polars_steps(pl, polars_events(pl, log, None, None)).with_columns(number=pl.col("first").cum_sum()).rechunk()
+    answers = []
+    for activity in activities:
+        began = time.perf_counter()
+        has = pl.zeros(steps["number"][-1] + 1, pl.Boolean, eager=True)
+        has.scatter(steps["number"].filter(steps["a"] == activity), True)
+        queries = polars_queries(pl, steps.lazy().filter(has.gather(steps["number"])))
+        dfg, _ = pl.collect_all([queries["dfg"], queries["activities"]])
+        answers.append({"seconds": time.perf_counter() - began, "steps": dfg["count"].sum()})
+    job.out.write_text(json.dumps(answers))
+
+
+def polars_mine(job: argparse.Namespace) -> None:
+    pl = polars_with_threads(job)
+    events = polars_events(pl, job.inputs[0], job.by, job.where)
+    queries = polars_queries(pl, polars_steps(pl, events).lazy())
     if job.by:
+        done = pl.col("t1" if "t1" in events.columns else "t0")
         cases = events.lazy().group_by(pl.col("c").set_sorted())
         spans = cases.agg(value=pl.col("g").first(), span=done.max() - pl.col("t0").first())
         queries["groups"] = spans.group_by("value").agg(cases=pl.len(), mean_s=pl.col("span").mean() / 1e6)
@@ -197,7 +230,7 @@ def polars_mine(job: argparse.Namespace) -> None:
 def main() -> None:
     jobs = {
         job.__name__: job
-        for job in (duckdb_mine, duckdb_diff, duckdb_widen, duckdb_reshape, duckdb_parquet, polars_mine)
+        for job in (duckdb_mine, duckdb_diff, duckdb_widen, duckdb_reshape, duckdb_parquet, polars_live, polars_mine)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import shlex
+import statistics
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from contest import MIB, Contest, Entrant, Result, measured, require_same_bytes, require_same_counts
-from runs import Failure, generated, read_json, read_rows, timed
+from live import column, exploring
+from runs import HERE, Failure, generated, read_json, read_rows, timed
 
 Rows = Iterator[dict[str, str]]
 
@@ -22,6 +24,7 @@ KNOBS = (
     "--chunk 64M",
     "--parser libcsv",
 )
+LIVE_QUESTIONS = 12  # all different
 REGIONS = ("North", "South", "East", "West")
 
 
@@ -128,6 +131,42 @@ def store(contest: Contest) -> Rows:
             **{f"--by from {name}": str(result) for name, result in reading.items()},
             "Gain": f"{reading['CSV'].seconds / reading['store'].seconds:.1f}x",
         }
+def live(contest: Contest) -> Rows:
+    """The map of the cases that have one activity, from a running `explore`, beside Polars with the log in memory"""
+    for shape, order in (("desk", "time"), ("erp", "random")):
+        log, out = contest.log(shape, order, contest.options.events), contest.options.folder / "live.json"
+        with exploring(contest.launched, log) as ask:
+            whole, _ = ask([], ["activities"])
+            by_cases = sorted(zip(column(whole, "activities", "cases"), column(whole, "activities", "activity")))
+            busiest = [activity for _, activity in by_cases[-LIVE_QUESTIONS:]]
+            answers = [ask(["--with", activity], ["dfg", "activities"]) for activity in busiest]
+        ours = [seconds for _, seconds in answers]
+        row = {"Workload": f"{shape}/{order}", "casemill": f"{statistics.mean(ours):.3f} s, at most {max(ours):.3f}"}
+        if contest.options.peer_runs:
+            timed([*contest.peer("polars_live", log, *busiest).command, "-o", out])
+            if [sum(column(answer, "dfg", "count")) for answer, _ in answers] != [a["steps"] for a in read_json(out)]:
+                raise Failure(f"casemill and Polars differ in the steps of {log}")
+            theirs = statistics.mean(answer["seconds"] for answer in read_json(out))
+            row |= {"Polars": f"{theirs:.3f} s", "Lead": f"{theirs / statistics.mean(ours):.1f}x"}
+        yield row
+
+
+def python(contest: Contest) -> Rows:
+    """From a Polars frame to the directly-follows table with the Python package, beside Polars on the Parquet file"""
+    settings = [f"CASEMILL={contest.program}", f"PYTHONPATH={HERE.parent / 'src/python'}"]
+    for shape, order in (("desk", "time"), ("erp", "random")):
+        log, out = as_parquet(contest, contest.log(shape, order, contest.options.events)), contest.options.folder / "n"
+        polars = Entrant(contest.peer("polars_mine", log).command, contest.options.runs)
+        peer = contest.race({"Polars": polars})["Polars"]
+        times = []
+        for _ in range(contest.options.runs):
+            timed(["env", *settings, contest.options.peers, HERE / "notebook.py", log, contest.options.ranks, out])
+            times.append(read_json(out)["seconds"])
+        if read_json(out)["steps"] != sum(map(int, peer.counts("dfg.csv").values())):
+            raise Failure(f"casemill and Polars differ in the steps of {log}")
+        ours = statistics.median(times)
+        row = {"Workload": f"{shape}/{order}", "casemill": f"{ours:.2f} s", "Polars": f"{peer.seconds:.2f} s"}
+        yield row | {"Lead": f"{peer.seconds / ours:.1f}x"}
 
 
 def formats(contest: Contest) -> Rows:
@@ -310,6 +349,8 @@ SUITES: dict[str, Callable[[Contest], Rows]] = {
         parquet,
         gzip,
         store,
+        live,
+        python,
         formats,
         memory,
         tuning,

@@ -25,7 +25,7 @@ install_python_linters() {
 
 # A second Python, for the tests that need what Debian lacks.
 install_arrow_python() {
-    local folder=$PWD/.tools/arrow arrow_packages=(pytest pyarrow duckdb polars pandas)
+    local folder=$PWD/.tools/arrow arrow_packages=(pytest pip scikit-build-core pyarrow duckdb polars pandas)
     [[ -f $folder/installed && $(<"$folder/installed") == "${arrow_packages[*]}" ]] && return
     rm -rf "$folder"
     if command -v micromamba >/dev/null; then

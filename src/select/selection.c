@@ -144,7 +144,8 @@ static bool catalog_has(const void *catalog, const char *name)
 static bool borrow_log(cm_selection *selection, cm_job *job, cm_projection *projection, cm_log *log,
                        cm_error *err)
 {
-    if (parse(selection, job->options, job, (cm_known_columns){catalog_has, &job->loan->log->catalog}, err))
+    if (parse(selection, job->options, job, (cm_known_columns){catalog_has, &job->loan->log->catalog}, err) &&
+        cm_case_tests_project(&selection->tests, projection, err))
         cm_predicates_project(&selection->predicates, projection, err);
     return cm_log_borrow(job, projection, log, err) && meet_log(selection, log, err);
 }
