@@ -201,7 +201,9 @@ def polars_live(job: argparse.Namespace) -> None:
     and their steps."""
     pl = polars_with_threads(job)
     log, *activities = job.inputs
-    steps = polars_steps(pl, polars_events(pl, log, None, None)).with_columns(number=pl.col("first").cum_sum()).rechunk()
+    steps = (
+        polars_steps(pl, polars_events(pl, log, None, None)).with_columns(number=pl.col("first").cum_sum()).rechunk()
+    )
     answers = []
     for activity in activities:
         began = time.perf_counter()

@@ -137,7 +137,8 @@ bool cm_shared_file_close(cm_shared_file *file, const cm_observer *observer, cm_
     if (cm_shared_file_end_round(file, &more, err) && leads && file->packing == CM_PACK_ZSTD)
         write_seek_table(file, err);
     /* Each node has its own cache of the file. With one, the commit syncs it, and the disk has until then. */
-    if (file->team->nodes > 1 && !file->is_private && file->is_open && cm_ok(err) && !cm_file_sync(file->descriptor))
+    if (file->team->nodes > 1 && !file->is_private && file->is_open && cm_ok(err) &&
+        !cm_file_sync(file->descriptor))
         cm_error_set_system(err, "cannot write %s", file->name);
 
     if (file->is_open && close(file->descriptor) != 0)

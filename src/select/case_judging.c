@@ -15,10 +15,10 @@ unsigned cm_case_test_measures(const cm_case_test *test)
 }
 
 /* An event that is not looked for marks the spare entry after the cases, so no step waits for the one before.
- */
+ * The product picks that entry without the branch that a compiler would make of `?:`. */
 #define MARK_CASES(block, found, is_looked_for)                                             \
     for (size_t i = 0, count = (block)->count, spare = (block)->case_count; i < count; i++) \
-    (found)[(is_looked_for) ? (block)->cases[i] : spare] = 1
+    (found)[spare - (spare - (block)->cases[i]) * (is_looked_for)] = 1
 
 /* Counts how many of the two activities have come in their order. */
 static void follow(const cm_case_test *test, const cm_block *block, int64_t *restrict found)

@@ -32,8 +32,7 @@ static bool parse(cm_selection *selection, const cm_options *options, cm_job *jo
         cm_window_filter_init(&selection->window, options, &rules, err) &&
         cm_case_tests_init(&selection->tests, options, &rules, err))
         cm_case_tests_parse(&selection->tests, known, err);
-    cm_calendar_of(job, options, zone, &selection->calendar, &selection->calendar_text,
-                   err);
+    cm_calendar_of(job, options, zone, &selection->calendar, &selection->calendar_text, err);
     cm_zone_free(zone);
     return cm_ok(err);
 }

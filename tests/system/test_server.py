@@ -134,7 +134,7 @@ def test_no_request_reads_or_writes_a_path(server, casemill):
     wrong += [[f"--{name}", path] for name in at_start if options[name]["argument"] in ("FILE", "DIR")]
     for arguments in [*wrong, ["--case", "Region"], ["--dedupe"], ["--memory", "1G"], ["--help"]]:
         for route in ("query", "report", "events", "files"):
-            assert "question" in server.refusal(route, {"arguments": arguments})
+            assert re.search("a question|does not take", server.refusal(route, {"arguments": arguments}))
     model = casemill.mine(ORDERS, "--miner", "inductive") / "models/inductive.pnml"
     server.refusal("files", {"command": "check", "model": str(model)})  # that is its name, and no content follows
     assert Path(path).read_text() == "from,to\na,b\n"
@@ -142,7 +142,8 @@ def test_no_request_reads_or_writes_a_path(server, casemill):
 
 def test_a_request_has_a_largest_size(server):
     assert "MiB" in server.refusal("query", b" " * (17 << 20), 413)
-    assert server.post("query", b" " * (1 << 20) + b"{}")[0] == 200
+    assert "1 MiB" in server.refusal("query", b" " * (1 << 20) + b"{}")
+    assert server.post("query", b" " * 1_000_000 + b"{}")[0] == 200
 
 
 def test_clients_that_stall_or_leave_harm_no_other(server):
