@@ -43,6 +43,6 @@ def exploring(casemill: Sequence[object], log: object) -> Iterator[Ask]:
             server.terminate()
 
 
-def column(answer: Any, table: str, name: str) -> list[Any]:
+def cells(answer: Any, table: str, name: str) -> list[Any]:
     index = answer["tables"][table]["columns"].index(name)
     return [row[index] for row in answer["tables"][table]["rows"]]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from contest import MIB, Contest, Entrant, Result, measured, require_same_bytes, require_same_counts
-from live import column, exploring
+from live import cells, exploring
 from runs import HERE, Failure, generated, read_json, read_rows, timed
 
 Rows = Iterator[dict[str, str]]
@@ -131,20 +131,22 @@ def store(contest: Contest) -> Rows:
             **{f"--by from {name}": str(result) for name, result in reading.items()},
             "Gain": f"{reading['CSV'].seconds / reading['store'].seconds:.1f}x",
         }
+
+
 def live(contest: Contest) -> Rows:
     """The map of the cases that have one activity, from a running `explore`, beside Polars with the log in memory"""
     for shape, order in (("desk", "time"), ("erp", "random")):
         log, out = contest.log(shape, order, contest.options.events), contest.options.folder / "live.json"
         with exploring(contest.launched, log) as ask:
             whole, _ = ask([], ["activities"])
-            by_cases = sorted(zip(column(whole, "activities", "cases"), column(whole, "activities", "activity")))
+            by_cases = sorted(zip(cells(whole, "activities", "cases"), cells(whole, "activities", "activity")))
             busiest = [activity for _, activity in by_cases[-LIVE_QUESTIONS:]]
             answers = [ask(["--with", activity], ["dfg", "activities"]) for activity in busiest]
         ours = [seconds for _, seconds in answers]
         row = {"Workload": f"{shape}/{order}", "casemill": f"{statistics.mean(ours):.3f} s, at most {max(ours):.3f}"}
         if contest.options.peer_runs:
             timed([*contest.peer("polars_live", log, *busiest).command, "-o", out])
-            if [sum(column(answer, "dfg", "count")) for answer, _ in answers] != [a["steps"] for a in read_json(out)]:
+            if [sum(cells(answer, "dfg", "count")) for answer, _ in answers] != [a["steps"] for a in read_json(out)]:
                 raise Failure(f"casemill and Polars differ in the steps of {log}")
             theirs = statistics.mean(answer["seconds"] for answer in read_json(out))
             row |= {"Polars": f"{theirs:.3f} s", "Lead": f"{theirs / statistics.mean(ours):.1f}x"}

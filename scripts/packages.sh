@@ -14,7 +14,7 @@ test_packages=(
     clang:clang libclang-rt-dev strace:strace
     clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     npm:npm chromium:chromium firefox-esr:firefox-esr poppler-utils:pdftotext graphviz:dot hdf5-tools:h5diff zstd:zstd sqlite3:sqlite3 time git:git groff-base:groff dpkg-dev file
-    libsimgrid-dev slurmctld slurmd slurm-client munge iproute2
+    libsimgrid-dev slurmctld slurmd slurm-client munge iproute2 curl:curl
 )
 
 is_installed() {

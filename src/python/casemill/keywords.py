@@ -15,7 +15,7 @@ from .messages import Error
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-OURS_TO_SET = ("help", "no-browser", "progress")
+NO_KEYWORDS = ("and", "help", "no-browser", "progress")
 
 
 def option_name(word: str) -> str:
@@ -106,7 +106,7 @@ def documented(*commands: str) -> Callable[[Function], Function]:
         for option in options:
             name = keyword_name(option["name"])
             if set(commands) & set(option["commands"]) and name not in signature.parameters:
-                if option["name"] not in OURS_TO_SET:
+                if option["name"] not in NO_KEYWORDS:
                     parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None))
                     preset = f" (default: {option['preset']})" if option["preset"] else ""
                     lines.append(f"    {name} ({option['argument'] or 'True'}): {option['help']}{preset}")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-
 import json
 import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, Union
+from typing import Any, Protocol
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -22,7 +21,6 @@ from .result import Result, lies_within
 from .server import Server
 from .tables import Tables, in_zone
 
-
 # Such a ' keeps a spreadsheet from running a cell of a saved file, and has no place in a table.
 GUARDED = re.compile(rb"'[-+=@\t\r]")
 
@@ -31,8 +29,8 @@ class ArrowStream(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-PathName = Union[str, "os.PathLike[str]"]
-Source = Union[PathName, Sequence[PathName], ArrowStream]
+PathName = str | os.PathLike[str]
+Source = PathName | Sequence[PathName] | ArrowStream
 
 
 class Log:
