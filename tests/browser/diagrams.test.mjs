@@ -50,7 +50,7 @@ test("deviations are drawn where the file puts its shapes", async (t) => {
   assert.deepEqual(await factsOf(page, ".details"), { "Done as modelled": "2", Skipped: "2", Inserted: "0" });
   await click(page, nodeOf(await graphOf(page), "Theirs"));
   assert.match(await detailsOf(page), /no activity of the process that was checked/);
-  assert.match(String(await saved(page, "SVG")), />Sales<.*>2 skipped</s);
+  assert.match(String(await saved(page, "Save as SVG")), />Sales<.*>2 skipped</s);
 });
 
 test("what is inserted at the start is shown also without a start event", async (t) => {

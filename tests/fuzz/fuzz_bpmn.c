@@ -12,6 +12,7 @@ typedef struct {
     cm_text rest;
     cm_buffer xml;
     unsigned nodes;
+    const char *tags[MOST_NODES];
     cm_error err;
 } speller;
 
@@ -52,6 +53,9 @@ static void spell_node(speller *s, unsigned earlier, unsigned depth)
                              "inclusiveGateway", "startEvent", "endEvent", "boundaryEvent",
                              "intermediateThrowEvent", "intermediateCatchEvent");
     unsigned name = pick(s, 5), id = s->nodes++;
+    if (strcmp(tag, "boundaryEvent") == 0 && (earlier == id || !strstr("task subProcess", s->tags[earlier])))
+        tag = "task";
+    s->tags[id] = tag;
     cm_buffer_print(&s->xml, &s->err,
                     "<%s id='n%u' name='%c' attachedToRef='n%u' default='f%u' cancelActivity='%s'>", tag, id,
                     'a' + name, earlier, id, name % 2 ? "true" : "false");
@@ -70,6 +74,11 @@ static void spell_scope(speller *s, unsigned depth)
     }
     for (unsigned flows = count ? pick(s, 2 * count) : 0; flows--;) {
         unsigned source = own[pick(s, count)], target = own[pick(s, count)];
+        /* Such flows are refused at once, and would crowd out the other diagrams. */
+        if ((strcmp(s->tags[source], "endEvent") == 0 ||
+             strstr("startEvent boundaryEvent", s->tags[target])) &&
+            pick(s, 16) != 1)
+            continue;
         cm_buffer_print(&s->xml, &s->err,
                         "<sequenceFlow id='f%u' sourceRef='n%u' targetRef='n%u'>%s</sequenceFlow>\n", source,
                         source, target, ONE_OF(s, "", "", "<conditionExpression/>"));

@@ -3,6 +3,7 @@
 import gzip
 import itertools
 import json
+import os
 import statistics
 import subprocess
 from collections import Counter, defaultdict
@@ -196,3 +197,57 @@ def test_a_log_without_resources_has_empty_networks(casemill):
     log = casemill.file("case,activity,timestamp\n1,a,2024-01-20\n")
     assert "no event has a resource" in casemill.run("mine", log, *NETWORKS, "-o", out).stderr
     assert links(out, "working-together.csv") == links(out, "similar-activities.csv") == {}
+
+
+def test_a_control_character_in_a_name_survives_every_format(casemill):
+    log = casemill.log_of({("a\x01b", "c\x1b[0m", "d"): 2})
+    models = casemill.mine(log, "--miner", "inductive") / "models"
+    for kind in ("pnml", "ptml", "bpmn"):
+        assert read_json(check(casemill, log, models / f"inductive.{kind}") / "conformance.json")["fitting_cases"] == 2
+
+
+def test_pnml_names_its_standard_and_its_type(casemill):
+    root = ElementTree.parse(casemill.mine(ORDERS, "--miner", "inductive") / "models/inductive.pnml").getroot()
+    assert root.tag == "{http://www.pnml.org/version-2009/grammar/pnml}pnml"
+    assert root[0].get("type") == "http://www.pnml.org/version-2009/grammar/ptnet"
+
+
+def test_a_pipe_without_a_writer_is_no_model(casemill):
+    pipe = casemill.path("model.pnml")
+    os.mkfifo(pipe)
+    casemill.refuses(ORDERS, "--model", pipe, command="check", saying=["a pipe that nothing writes to"], timeout=60)
+
+
+@pytest.mark.parametrize(
+    ("activity", "label", "hint"),
+    [
+        ("Approve", "Approve+complete", "--activity concept:name --activity lifecycle:transition"),
+        ("Approve order", "Aprove order", "match them with --rename"),
+        ("Set payment block", "Remove payment block", None),
+    ],
+)
+def test_only_a_likely_slip_gets_a_hint(casemill, activity, label, hint):
+    model = casemill.file(ABC.replace('"A"', f'"{label}"'), "model.pnml")
+    log = casemill.log_of({(activity, "B", "C"): 1})
+    notices = casemill.run("check", log, "--model", model, "-o", casemill.path()).stderr
+    assert (hint is None or hint in notices) and ("--rename" in notices) == ("--rename" in (hint or ""))
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="needs the real logs")
+def test_a_log_aligns_with_its_own_tangled_net(casemill):
+    log = SHARED / "logs/receipt.csv"
+    out = casemill.mine(log, "--miner", "heuristics")
+    result = read_json(check(casemill, log, out / "models/heuristics.pnml", ranks=2) / "conformance.json")
+    assert result["unaligned_cases"] == 0
+    assert result["alignment_fitness"] == read_json(out / "summary.json")["models"]["heuristics"]["fitness"]
+
+
+def test_a_mined_diagram_that_was_drawn_on_follows_the_standard(casemill):
+    xml = (casemill.mine(casemill.log_of({"ab": 1}), "--miner", "inductive") / "models/inductive.bpmn").read_text()
+    [first] = (task.get("id") for task in ElementTree.fromstring(xml).findall(".//{*}task[@name='a']"))
+    branch = f"""<task id="c"/><endEvent id="e"/>
+        <sequenceFlow id="x" sourceRef="{first}" targetRef="c"/><sequenceFlow id="y" sourceRef="c" targetRef="e"/>"""
+    out = check(
+        casemill, casemill.log_of({"abc": 1, "acb": 1, "ab": 1}), xml.replace("</process>", f"{branch}</process>")
+    )
+    assert read_json(out / "conformance.json")["fitting_cases"] == 2

@@ -198,13 +198,27 @@ static void build_beginnings(cm_bpmn_builder *b)
     free(scopes);
 }
 
+/* As casemill writes it, and not drawn on further by hand: one end, no other event but the start, and no
+ * split without a gateway. */
+static bool is_drawn_from_a_net(const cm_bpmn *process)
+{
+    size_t ends = 0;
+    for (const cm_bpmn_node *node = process->nodes + 1; node < process->nodes + process->node_count; node++) {
+        ends += node->kind == CM_BPMN_END;
+        if (node->kind == CM_BPMN_SCOPE || node->kind == CM_BPMN_INTERMEDIATE ||
+            node->kind == CM_BPMN_BOUNDARY ||
+            (node->kind < CM_BPMN_EXCLUSIVE && node->flow_count[CM_OUTPUT] > 1))
+            return false;
+    }
+    return ends == 1 && strcmp(cm_xml_attribute(process->xml, 0, "exporter"), "casemill") == 0;
+}
+
 /* The standard lets any number of tokens reach an end event. In a diagram that casemill drew from a net, the
  * end stands for the final marking. */
 static void add_markings(cm_bpmn_builder *b)
 {
     b->net->places[b->places[0].start].initial = 1;
-    if (strcmp(cm_xml_attribute(b->process->xml, 0, "exporter"), "casemill") == 0 &&
-        (b->sink = cm_bpmn_add_place(b, CM_NO_ID)) != CM_NO_ID)
+    if (is_drawn_from_a_net(b->process) && (b->sink = cm_bpmn_add_place(b, CM_NO_ID)) != CM_NO_ID)
         b->net->places[b->sink].final = 1;
 }
 
