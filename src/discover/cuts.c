@@ -29,8 +29,7 @@ static void add_components(const cm_follows *graph, cm_activity_set rest, joinin
             size_t a = stack[--depth];
             cut->group_of[a] = (uint16_t)cut->group_count;
             for (size_t w = 0; left && w < graph->words; w++) {
-                if (!rest.words[w])
-                    continue;
+
                 uint64_t after = graph->after[a].words[w], before = graph->before[a].words[w];
                 uint64_t joined = rest.words[w] & (rule == BY_ANY_ARC ? after | before : ~(after & before));
                 rest.words[w] &= ~joined;

@@ -6,6 +6,9 @@
 #include "discover/fall_through.h"
 #include "discover/split_log.h"
 
+#define CACHED_ACTIVITIES 200 /* the counts of more do not stay in the cache */
+#define LOOKAHEAD 16
+
 /* A sublog whose tree is to be the next child of `parent`. */
 typedef struct {
     cm_sublog log;
@@ -57,6 +60,10 @@ static void count_steps(miner *m, const cm_sublog *log)
         for (size_t i = 1; i < trace.length; i++) {
             size_t a = trace.steps[i - 1], b = trace.steps[i];
             uint64_t *count = count_of(m, log, a, b);
+            if (log->activity_count > CACHED_ACTIVITIES &&
+                trace.steps + i + LOOKAHEAD < log->steps + log->step_count)
+                __builtin_prefetch(
+                    count_of(m, log, trace.steps[i + LOOKAHEAD - 1], trace.steps[i + LOOKAHEAD]));
             /* Without a branch, since about every second arc is new. */
             *count = *count * cm_bitset_has(graph->after[a].words, b) + trace.cases;
             m->ways_out[a].most = CM_MAX(m->ways_out[a].most, *count);

@@ -3,10 +3,11 @@
 
 #include "discover/cuts.h"
 
-/* Removes and returns the least member of both sets from `rest`, or returns SIZE_MAX. */
-static size_t take_shared(cm_activity_set *rest, const cm_activity_set *other, size_t words)
+/* Removes and returns the least member of both sets from `rest`, or returns SIZE_MAX. They share none below
+ * `from`. */
+static size_t take_shared(cm_activity_set *rest, const cm_activity_set *other, size_t from, size_t words)
 {
-    for (size_t w = 0; w < words; w++) {
+    for (size_t w = from / 64; w < words; w++) {
         uint64_t shared = rest->words[w] & other->words[w];
         if (shared) {
             rest->words[w] ^= shared & -shared;
@@ -24,12 +25,14 @@ static size_t search(const cm_activity_set *arcs, size_t words, size_t seed, cm_
     size_t depth = 0, count = 0;
     stack[depth++] = (uint16_t)seed;
     cm_bitset_remove(rest->words, seed);
-    while (depth) {
-        size_t next = take_shared(rest, &arcs[stack[depth - 1]], words);
-        if (next == SIZE_MAX)
-            left[count++] = stack[--depth];
-        else
+    for (size_t from = 0; depth;) {
+        size_t next = take_shared(rest, &arcs[stack[depth - 1]], from, words);
+        if (next == SIZE_MAX) {
+            from = left[count++] = stack[--depth];
+        } else {
             stack[depth++] = (uint16_t)next;
+            from = 0;
+        }
     }
     return count;
 }
