@@ -341,6 +341,40 @@ def models(contest: Contest) -> Rows:
         yield {"Log": name, "Job": "check", "casemill": str(result), "Outcome": outcome}
 
 
+def questions_of(contest: Contest, log: Path, column: str) -> dict[str, list[object]]:
+    """About the log's two most frequent activities, and its two largest groups."""
+    out = contest.race({"": Entrant(contest.casemill("mine", log, "--by", column).command, 1)})[""].out
+    a, b, x, y = (
+        row[key]
+        for table, key in (("activities", "activity"), ("groups", "value"))
+        for row in sorted(read_rows(out / f"tables/{table}.csv"), key=lambda row: -int(row["cases"]))[:2]
+    )
+    return {
+        "none": [],
+        "--hours": ["--hours", "Mon-Fri 09:00-17:00", "--timezone", "Europe/Berlin"],
+        "--between --within": ["--between", a, b, "--within", "48h"],
+        "--period": ["--period", "month"],
+        "--slowest": ["--slowest", 10],
+        "--same-resource": ["--same-resource", a, b],
+        "--by --outcome": ["--by", column, "--outcome", b],
+        "--by --compare": ["--by", column, "--compare", x, y],
+        "--drivers": ["--drivers"],
+    }
+
+
+def questions(contest: Contest) -> Rows:
+    """What working time and each question add to a plain `mine`"""
+    rows: dict[str, dict[str, str]] = {}
+    for shape, order, column in (("desk", "time", "Product"), ("erp", "random", "Category")):
+        log = contest.log(shape, order, contest.options.events)
+        asked = questions_of(contest, log, column)
+        results = contest.race({name: contest.casemill("mine", log, *options) for name, options in asked.items()})
+        for name, result in results.items():
+            cell = f"{result.seconds / results['none'].seconds:.2f}x ({result})"
+            rows.setdefault(name, {"Question": name})[f"{shape}/{order}"] = cell
+    yield from rows.values()
+
+
 SUITES: dict[str, Callable[[Contest], Rows]] = {
     suite.__name__: suite
     for suite in (
@@ -359,6 +393,7 @@ SUITES: dict[str, Callable[[Contest], Rows]] = {
         join,
         strategies,
         diff,
+        questions,
         models,
     )
 }

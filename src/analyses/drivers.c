@@ -11,7 +11,6 @@
 
 #define SHOWN_DRIVERS 250 /* from each end of the table */
 #define NAMED_COLUMNS 3   /* in a sentence */
-#define NEARLY_ALL 0.99
 
 static const cm_field fields[] = {
     {"column", CM_FIELD_TEXT, false},           {"value", CM_FIELD_TEXT, false},
@@ -106,10 +105,18 @@ static void add_driver(ranking *r, driver own, cm_error *err)
     r->items[r->count++] = own;
 }
 
+/* A further column may have one of the names under which the two roles stand. */
+static cm_text distinct_name(cm_text name)
+{
+    if (cm_text_equal(name, cm_text_of("activity")))
+        return cm_text_of("original:activity");
+    return cm_text_equal(name, cm_text_of("resource")) ? cm_text_of("original:resource") : name;
+}
+
 static void add_column(ranking *r, size_t index, cm_error *err)
 {
     const cm_value_counts *values = &r->counted->counts.columns[index].values;
-    const cm_text name = cm_buffer_text(&r->plan->schema->columns[index].name);
+    const cm_text name = distinct_name(cm_buffer_text(&r->plan->schema->columns[index].name));
     const size_t first = r->count;
     cm_case_sums empty = r->all;
     for (size_t id = 0; id < values->keys.count; id++) {
@@ -129,14 +136,12 @@ static void add_column(ranking *r, size_t index, cm_error *err)
             cm_restates_outcome(surprises, r->count - first, r->all.outcomes, r->all.cases);
 }
 
-/* What nearly only cases with the outcome have, such as the letter of rejection, is likely a part of it. So
- * is the other ending, which all cases have that lack it. */
+/* What nearly only cases with the outcome have, such as the letter of rejection, is likely a part of it. By
+ * chance, a good many of them would lack it. */
 static bool is_part_of_outcome(cm_case_sums own, cm_case_sums all)
 {
-    const uint64_t surprises = own.outcomes + (all.cases - all.outcomes) - (own.cases - own.outcomes);
-    return (own.cases >= CM_FEW_CASES && (double)own.outcomes >= NEARLY_ALL * (double)own.cases &&
-            all.outcomes < all.cases && 2 * own.cases >= all.outcomes) ||
-           cm_restates_outcome(surprises, 2, all.outcomes, all.cases);
+    const double by_chance = (double)own.cases * (double)(all.cases - all.outcomes) / (double)all.cases;
+    return by_chance >= CM_FEW_CASES && (double)(own.cases - own.outcomes) * CM_FEWER_SURPRISES <= by_chance;
 }
 
 static void add_names(ranking *r, driver_kind kind, const cm_name_counts *counts, const cm_numbering *names,

@@ -37,12 +37,13 @@ typedef struct cm_source cm_source;
 struct cm_source {
     cm_input input;
     cm_header header;
-    cm_header widened;       /* the header and then the columns of joins, if there are any */
-    char dialect[96];        /* for people: "CSV, separated by semicolons, header on line 3" */
-    bool untimed;            /* an XES file with no timestamps at all, or a converted log without times */
-    bool needs_no_order;     /* a store whose times and positions alone put its cases in order */
-    bool date_cells;         /* see cm_time_rules */
-    cm_stream *stream;       /* which it reads in the offsets of its slices; NULL only if it is sliced */
+    cm_header widened;   /* the header and then the columns of joins, if there are any */
+    char dialect[96];    /* for people: "CSV, separated by semicolons, header on line 3" */
+    bool untimed;        /* an XES file with no timestamps at all, or a converted log without times */
+    bool needs_no_order; /* a store whose times and positions alone put its cases in order */
+    bool date_cells;     /* see cm_time_rules */
+    cm_stream *stream;   /* which it reads in the offsets of its slices; NULL only if it is sliced */
+    size_t alias_count;  /* so many of the header's last columns are only another name for an earlier one */
     const bool *holds_times; /* by header index, the columns that it can give as times; or NULL for none */
     const bool *holds_lists; /* likewise those of lists or maps, which it is an error to use */
     const bool *unseen;      /* likewise the standard keys of XES that the start of the file does not show */
@@ -67,6 +68,11 @@ static inline const cm_header *cm_source_columns(const cm_source *source)
 static inline bool cm_source_holds_lists(const cm_source *source, size_t column)
 {
     return source->holds_lists && column < source->header.count && source->holds_lists[column];
+}
+
+static inline bool cm_source_is_alias(const cm_source *source, size_t column)
+{
+    return column < source->header.count && column >= source->header.count - source->alias_count;
 }
 
 /* Accepts NULL. */

@@ -419,6 +419,25 @@ def test_a_column_of_too_many_texts_is_left_out_and_named(casemill):
         assert_drivers(out, ref.cases_of(events), lambda c: {k: values[int(c[0].case)][k] for k in kept}, None)
 
 
+def test_each_column_stands_once_and_under_a_name_of_its_own(casemill):
+    header = ("case", "step", "timestamp", "activity", "=a,b", "start", "case:Team")
+    log = casemill.file(logs.csv_of([header, *((n, f"s{n}", "2024-01-01", n, n, n, n) for n in (1, 2))]))
+    out = casemill.mine(log, "--activity", "step", "--drivers", "--case-table", "--keep", "=a,b", "--keep", "start")
+    assert list(table(out, "cases")[0])[6:] == ["'=a,b", "original:start"]
+    assert {row["column"] for row in table(out, "drivers")} == {
+        "activity",
+        "original:activity",
+        "'=a,b",
+        "start",
+        "case:Team",
+    }
+
+    trace = '<trace><int key="Team" value="{}"/><event><string key="concept:name" value="a"/></event></trace>'
+    log = casemill.file(f"<log>{trace.format(1)}{trace.format(2)}</log>", "log.xes")
+    out = casemill.mine(log, "--drivers", "--outcome", "a", "--by", "Team")
+    assert [row["column"] for row in table(out, "drivers")] == ["case:Team"] * 2
+
+
 # Working time
 
 HOLIDAYS = [date(2024, 2, 12), date(2024, 3, 10), date(2024, 3, 29), date(2024, 3, 31), date(2024, 4, 1)]

@@ -215,8 +215,8 @@ def test_a_log_without_times_has_tables_without_durations(casemill):
     out = casemill.mine(
         casemill.file("case,activity,team\n=1+1,a,x\n=1+1,b,y\n"), "--no-time", "--case-table", "--by", 3
     )
-    assert (out / "tables/cases.csv").read_text().splitlines()[1:] == ["'=1+1,2,,,,1"]
-    assert (out / "tables/groups.csv").read_text().splitlines()[1:] == ["x,1,2,,,"]
+    assert (out / "tables/cases.csv").read_text().splitlines()[1:] == ["'=1+1,2,,,,1,x"]
+    assert (out / "tables/groups.csv").read_text().splitlines()[1:] == ["x,1,2,,,,3,"]
 
 
 def test_renames_as_people_save_them(casemill):

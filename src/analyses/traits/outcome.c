@@ -2,7 +2,6 @@
 
 #include "log/hint.h"
 
-#define FEWER_SURPRISES 20
 #define CASES_PER_VALUE 5
 
 bool cm_outcome_init(cm_outcome *outcome, const cm_options *options, const cm_schema *schema, cm_error *err)
@@ -30,5 +29,5 @@ bool cm_restates_outcome(uint64_t surprises, uint64_t values, uint64_t outcomes,
     /* Without the column, the rarer outcome would be all surprises. And values that each have a case or two
      * tell everything about them. */
     const uint64_t rarer = CM_MIN(outcomes, cases - outcomes);
-    return rarer > 0 && surprises * FEWER_SURPRISES <= rarer && values * CASES_PER_VALUE <= cases;
+    return rarer > 0 && surprises * CM_FEWER_SURPRISES <= rarer && values * CASES_PER_VALUE <= cases;
 }

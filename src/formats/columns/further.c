@@ -50,7 +50,9 @@ bool cm_further_find(cm_further *further, const cm_layout *layout, const cm_opti
     for (size_t i = 0; !wants_all && i < options->keep.count && cm_ok(err); i++)
         add_kept(further, layout, options->keep.items[i], err);
     for (uint32_t column = 0; wants_all && column < layout->header->count && cm_ok(err); column++)
-        if (!is_replaced(layout, column) && !cm_source_holds_lists(layout->source, column))
+        if (!is_replaced(layout, column) &&
+            !(options->drivers && cm_source_is_alias(layout->source, column)) &&
+            !cm_source_holds_lists(layout->source, column))
             add(further, column, err);
     return cm_ok(err);
 }

@@ -219,6 +219,7 @@ static bool add_unprefixed_columns(cm_xes_reader *reader, cm_error *err)
         uint32_t event_key = cm_dictionary_add(&reader->keys[CM_XES_OF_EVENT], own, err);
         if (event_key == CM_NO_ID || !add_column(reader, own, event_key, trace_key, err))
             return false;
+        reader->source.alias_count++;
     }
     return true;
 }

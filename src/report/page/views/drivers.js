@@ -78,7 +78,7 @@ function draw(root) {
   const { says, outcome, rows, count: all, leftOut } = report.sections.drivers;
   const measure = measureOf();
   /** @param {string} title @param {Driver["kind"]} kind */
-  const chartOf = (title, kind) => chartCard(title, rows.filter((driver) => driver.kind === kind), measure);
+  const chartOf = (title, kind) => chartCard(title, rows.filter((driver) => driver.kind === kind && !(kind === "activity" && driver.value === outcome)), measure);
   root.append(
     heading(outcome === null ? "What slow cases have in common" : `What cases with ${outcome} have in common`,
       `The excess is how much ${outcome === null ? "longer the cases take together" : "more often the cases have it"} than as many of the others. `,
