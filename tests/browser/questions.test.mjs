@@ -41,7 +41,8 @@ test("the trend, the groups and the drivers have the figures of their tables", a
 
   await showView(page, "Groups");
   const bands = readCsv(out, "tables/groups.csv").filter((row) => row.column === "Amount");
-  assert.deepEqual((await tableOf(page, "Groups 2")).map((row) => [row.Amount.replace(/([\d.]+× as long)?few cases$/, "").slice(0, 4), row.Cases]), bands.map((row) => [row.value.slice(0, 4), row.cases]));
+  assert.deepEqual(await chartOf(page, "Cases by group of Amount"), { labels: bands.map((row) => row.value), Cases: bands.map((row) => Number(row.cases)) });
+  assert.deepEqual((await tableOf(page, "Groups 2")).map((row) => row.Amount.endsWith("few cases")), bands.map((row) => row.cases < 10));
 
   await showView(page, "Drivers");
   assert.match(await answerOf(page), /associations, not causes/);
@@ -81,7 +82,7 @@ test("two groups share one map, per case, and names stay text in every view", as
   await showView(page, "Four eyes");
   assert.deepEqual(await tableOf(page, "Who did a and b"), [{ Resource: ODD, Cases: "44", Share: "100%" }]);
   await showView(page, "Drivers");
-  assert.equal((await tableOf(page, "Drivers"))[0].Value, `${ODD}may restate the outcome`);
+  assert.equal((await tableOf(page, "Drivers")).find((row) => row.Column === "activity").Value, `${ODD}may restate the outcome`);
   await showView(page, "Groups");
   assert.equal((await tableOf(page, "Groups")).find((row) => row.Team === "big")[`With ${ODD}`], "10 (25%)");
   for (const title of ["Milestones", "Slowest"]) await showView(page, title);

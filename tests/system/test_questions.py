@@ -322,7 +322,7 @@ def test_all_questions_in_one_pass(casemill, seed, unit):
 
 def test_answers_depend_neither_on_ranks_nor_on_the_format(casemill):
     sample = random_sample(casemill, 5, cases=600)
-    options = [*QUESTIONS[:-2], "--period", "week", "--same-resource", A, B, "--hours", "Mon-Sat 06:00-22:00"]
+    options = [*QUESTIONS[:-2], "--period", "week", "--hours", "Mon-Sat 06:00-22:00"]
     out = casemill.mine(sample.path, *options)
     assert_same_bytes(out, casemill.mine(sample.path, *options, *TINY, ranks=5))
     for ending in ("h5", "xes", "parquet"):

@@ -45,20 +45,20 @@ function slowest(groups) {
   return [...new Set(rankings.flatMap((ranking) => ranking.slice(0, SLOW_OF_A_KIND)))];
 }
 
-/** @param {Group[]} groups */
-function charts(groups) {
+/** @param {string} column @param {Group[]} groups */
+function charts(column, groups) {
   const names = groups.map(nameOf);
   /** @param {string} name @param {"median_s" | "mean_s"} key @param {string} colour */
   const durations = (name, key, colour) => ({ name, values: groups.map((group) => group[key]), colour, show: duration, seconds: true });
   const colours = groups.map((group) => (isSlow(group) ? VERMILION : BLUE));
   const outcome = outcomeTitle();
   return columns(
-    outcome && card(outcome, barChart("Outcome by group", names,
+    outcome && card(outcome, barChart(`Outcome by group of ${column}`, names,
       [{ name: "Of 100 cases", values: groups.map((group) => 100 * outcomeShare(group)), colour: ORANGE, show: (share) => percent(share, 100) }]), note("In percent of the group's cases.")),
-    card("Cases", barChart("Cases by group", names, [{ name: "Cases", values: groups.map((group) => group.cases), colour: BLUE, colours }]),
+    card("Cases", barChart(`Cases by group of ${column}`, names, [{ name: "Cases", values: groups.map((group) => group.cases), colour: BLUE, colours }]),
       groups.some(isSlow) && note(`Red: its cases take at least ${SLOW} times as long as the others, on average.`)),
     report.timed && card("Case duration",
-      barChart("Case duration by group", names, [durations("Median", "median_s", BLUE), durations("Mean", "mean_s", ORANGE)])));
+      barChart(`Case duration by group of ${column}`, names, [durations("Median", "median_s", BLUE), durations("Mean", "mean_s", ORANGE)])));
 }
 
 /** @param {Group} group */
@@ -92,7 +92,7 @@ function groupingOf({ column, banded, says, rows, omitted }, index) {
       groups.length > BARS && ` The charts show the ${slow.length || banded ? `first ${BARS}` : `${BARS} largest groups`}.`),
     answer(says),
     slow.length > 0 && tiles(...slow.slice(0, SLOW_OF_A_KIND).map(slowTile)),
-    charts(groups.slice(0, BARS)),
+    charts(column, groups.slice(0, BARS)),
     card("All groups", listOf(index ? `Groups ${index + 1}` : "Groups", column, banded, groups),
       omitted > 0 && note(`This page has the largest and the slowest, and leaves out ${counted(omitted, "group")}. tables/groups.csv has them all.`)));
 }
