@@ -412,10 +412,10 @@ def test_a_column_of_too_many_texts_is_left_out_and_named(casemill):
         "branch": lambda n: n % 50,
     }
     log, events, values = wide_log(casemill, columns)
+    kept = ("fits", "branch")
     for ranks in (1, 3):
         said = casemill.run("mine", log, "--drivers", "-o", out := casemill.path(), ranks=ranks)
         assert [c for c in columns if f'leaves out column "{c}"' in said.stderr] == ["customer", "codes", "note"]
-        kept = ("fits", "branch")
         assert_drivers(out, ref.cases_of(events), lambda c: {k: values[int(c[0].case)][k] for k in kept}, None)
 
 
