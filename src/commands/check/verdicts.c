@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/notify.h"
+#include "exchange/bell.h"
 #include "exchange/post.h"
 
 /* Large batches let the hard searches even out. They grow while rounds are short enough to show progress. */
@@ -71,7 +72,7 @@ static bool check_batch(void *context, size_t sender, cm_text batch, cm_error *e
     if (!cm_buffer_append(&d->traces, batch.bytes, batch.length, err))
         return false;
     batch = cm_buffer_text(&d->traces);
-    for (size_t at = 0; at < batch.length && cm_ok(err);) {
+    for (size_t at = 0; at < batch.length && cm_ok(err) && cm_work_goes_on(d->post.team, err);) {
         cm_labels trace = {(const void *)(batch.bytes + at + sizeof(uint64_t)), cm_load64(batch.bytes + at)};
         cm_check_trace(&d->checker, trace, &d->verdicts, err);
         at += sizeof(uint64_t) + trace.length * sizeof *trace.labels;
