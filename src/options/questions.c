@@ -156,7 +156,7 @@ static const char *conflict(const cm_options *o)
         return "--compare needs two different values: --by Region --compare North South";
     if (o->outcome && !o->grouping_count && !o->drivers)
         return "--outcome needs --by COL or --drivers, which count it";
-    if (o->command != CM_CONVERT && o->keep.count && !o->case_table)
+    if (o->command != CM_CONVERT && o->command != CM_EXPLORE && o->keep.count && !o->case_table)
         return "--keep adds a column to the table of cases, so it needs --case-table";
     return NULL;
 }

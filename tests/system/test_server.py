@@ -185,7 +185,9 @@ def test_a_full_queue_refuses_and_hanging_up_stops_a_question(casemill):
 
 
 @pytest.mark.skipif("CASEMILL_SANITIZED" in os.environ, reason="the sanitizer holds on to freed memory")
-def test_ten_thousand_questions_leave_memory_where_it_was(server):
+def test_ten_thousand_questions_leave_memory_where_it_was(casemill):
+    """On one rank, since two that wait for each other on a busy machine would take minutes."""
+
     def held():
         return [
             (int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4, len(os.listdir(f"/proc/{pid}/fd")))
@@ -213,7 +215,7 @@ def test_ten_thousand_questions_leave_memory_where_it_was(server):
         ("events", {}),
         ("table", {"table": "dfg"}),
     ]
-    with contextlib.closing(server.connect()) as connection:
+    with Explorer(casemill, ORDERS) as server, contextlib.closing(server.connect()) as connection:
         ask(connection, 800)
         before = held()
         ask(connection, 10_000)
