@@ -4,6 +4,7 @@ import { card, el, heading, note, tiles } from "page/dom.js";
 import { count, counted, percent } from "page/format.js";
 import { diagramOf } from "page/graph/drawing.js";
 import { descending } from "page/lists.js";
+import { keepOrDropColumn, withTrace } from "page/live/drill.js";
 import { shortener } from "page/names.js";
 import { report } from "page/report.js";
 import { table } from "page/table.js";
@@ -70,6 +71,9 @@ function trace({ moves, length }, shorten) {
   return el("div", { class: "trace" }, el("ol", { class: "steps" }, ...chips, length > moves.length && el("li", {}, `and ${count(length - moves.length)} more`)));
 }
 
+/** @param {Alignment} alignment */
+const casesOf = ({ moves, length }) => (moves.length === length ? withTrace(moves.flatMap(([kind, name]) => (kind === "skipped" ? [] : name))) : undefined);
+
 /** @param {Conformance} result */
 function variantCard({ variants }) {
   const shorten = shortener(variants.rows.flatMap(({ moves }) => moves.map(([, name]) => name)), 34);
@@ -79,6 +83,7 @@ function variantCard({ variants }) {
       { title: "Rank", value: (variant) => variant.rank },
       { title: "Cases", value: (variant) => variant.cases, bar: BLUE },
       { title: "Deviations", value: (variant) => variant.cost },
+      keepOrDropColumn(casesOf),
       { title: "Alignment", value: (variant) => String(variant.length).padStart(20), show: (_, variant) => trace(variant, shorten) },
     ], variants.rows, 10),
     variants.omitted > 0 && note(`tables/alignments.csv has ${count(variants.omitted)} more.`));
@@ -97,4 +102,4 @@ function draw(root) {
 }
 
 /** @type {import("page/main.js").View} */
-export const view = { id: "conformance", title: "Conformance", sections: ["conformance"], opens: "first", draw };
+export const view = { id: "conformance", title: "Conformance", sections: ["conformance"], opens: "first", parts: () => ["conformance"], draw };

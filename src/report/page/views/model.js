@@ -113,5 +113,12 @@ function draw(root) {
   };
 }
 
+/** @type {import("page/live/questions.js").Asks} */
+const asks = {
+  entries: [{ option: "miner", labels: ["Discover with"], first: "inductive" }, { option: "noise", labels: ["Noise, or auto"], example: "0.2", optional: true }],
+  tables: () => [],
+  prompt: "Which model do these cases follow? Choose a miner above. More noise leaves out more of what is rare.",
+};
+
 /** @type {import("page/main.js").View} */
-export const view = { id: "model", title: "Model", sections: MINERS.map((miner) => miner.key), draw };
+export const view = { id: "model", title: "Model", sections: MINERS.map((miner) => miner.key), asks, draw };
