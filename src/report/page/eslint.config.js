@@ -1,4 +1,4 @@
-// `npm run lint` runs it from the top of the repository, so that it reaches tests/browser.
+// `npm run lint` runs it from the top of the repository, so that it reaches tests/browser and bench.
 import js from "@eslint/js";
 import globals from "globals";
 
@@ -18,5 +18,5 @@ export default [
       "no-restricted-properties": ["error", ...markupSinks.map((property) => ({ property, message: "Names must stay text: use dom.js." }))],
     },
   },
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/browser/**", "bench/**"], languageOptions: { globals: globals.node } },
 ];
