@@ -179,7 +179,6 @@ def formats(contest: Contest) -> Rows:
     groups = [
         {
             "CSV": plain,
-            "gzip": contest.log("desk", "time", events, ".csv.gz"),
             "zstd": contest.log("desk", "time", events, ".csv.zst"),
             "event store": contest.converted(plain, ".h5"),
         },
