@@ -72,7 +72,7 @@ def extras(contest: Contest) -> Rows:
     """What a case table, --order, lifecycles and long ids cost, with as many rows as the plain job"""
     events = contest.options.events
     log, half = contest.log("desk", "time", events), contest.log("desk", "time", events // 2)
-    jobs = {
+    jobs: dict[str, list[object]] = {
         "plain": [log],
         "--case-table": [log, "--case-table"],
         "--order": [reshaped(contest, log, "order"), "--order", "Sequence"],
