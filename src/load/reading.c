@@ -59,6 +59,7 @@ static bool begin(reading *r, cm_error *err)
                          .router = &r->router,
                          .dictionaries = &log->dictionaries},
         err);
+    cm_router_emulate(&r->router, job->options->lanes, job->team.size, err);
     return cm_router_init(&r->router, &job->team,
                           (cm_post_plan){.note_size = sizeof(cm_intake_note),
                                          .compress = job->options->compress_shuffle},

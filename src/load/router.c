@@ -65,6 +65,28 @@ bool cm_router_init(cm_router *router, cm_team *team, cm_post_plan plan, cm_erro
 void cm_router_free(cm_router *router)
 {
     cm_post_free(&router->post);
+    cm_outbox_free(&router->study_lanes);
+}
+
+/* With equally many lanes for each rank, a case goes to the same rank as without them. */
+bool cm_router_emulate(cm_router *router, size_t ranks, size_t real, cm_error *err)
+{
+    return ranks / real < 2 || cm_outbox_init(&router->study_lanes, ranks / real * real, err);
+}
+
+bool cm_router_gather(cm_router *router, cm_error *err)
+{
+    cm_outbox *lanes = &router->study_lanes, *outbox = &router->post.outbox;
+    for (size_t lane = 0; lane < lanes->count && cm_ok(err); lane++)
+        cm_outbox_append(outbox, lane * outbox->count / lanes->count, cm_outbox_lane(lanes, lane), err);
+    cm_outbox_clear(lanes);
+    return cm_ok(err);
+}
+
+void cm_router_forget(cm_router *router)
+{
+    cm_outbox_clear(&router->study_lanes);
+    cm_outbox_clear(&router->post.outbox);
 }
 
 size_t cm_router_forward(cm_router *router, size_t rank, const char *record, cm_buffer *last_id,
@@ -77,7 +99,7 @@ size_t cm_router_forward(cm_router *router, size_t rank, const char *record, cm_
         return 0;
     id = cm_buffer_text(last_id);
     const uint64_t hash = cm_padded_hash(id);
-    rank = rank == CM_HOME_RANK ? cm_router_rank_of(router, hash) : rank;
+    rank = rank == CM_HOME_RANK ? cm_hash_share(hash, (uint32_t)router->post.outbox.count) : rank;
     const cm_text cells = cm_record_cells(&router->layout, record);
     char *to = cm_outbox_room(&router->post.outbox, rank,
                               cm_record_room(&router->layout, id.length, cells.length), err);

@@ -10,7 +10,8 @@
 
 /* Zeroed can be freed. */
 typedef struct {
-    cm_post post; /* whose outbox takes records */
+    cm_post post;          /* whose outbox takes records */
+    cm_outbox study_lanes; /* see cm_router_emulate */
     cm_record_layout layout;
     cm_buckets *buckets; /* this rank's; borrowed */
     size_t round_bytes;
@@ -21,10 +22,21 @@ typedef struct {
 bool cm_router_init(cm_router *router, cm_team *team, cm_post_plan plan, cm_error *err);
 void cm_router_free(cm_router *router);
 
-static inline uint32_t cm_router_rank_of(const cm_router *router, uint64_t hash)
+/* Not collective: has rows fill as many lanes as in a job of `ranks`, so that a few `real` ones show what
+ * that costs a core. It takes one more copy of each record, by cm_router_gather. */
+bool cm_router_emulate(cm_router *router, size_t ranks, size_t real, cm_error *err);
+
+/* Where new records go, each to the lane that cm_hash_share gives for its case. */
+static inline cm_outbox *cm_router_lanes(cm_router *router)
 {
-    return cm_hash_share(hash, (uint32_t)router->post.outbox.count);
+    return router->study_lanes.count ? &router->study_lanes : &router->post.outbox;
 }
+
+/* Not collective: sees to it that those records are in the post's outbox. */
+bool cm_router_gather(cm_router *router, cm_error *err);
+
+/* Not collective: drops the records that have not been sent. */
+void cm_router_forget(cm_router *router);
 
 /* In place of a rank: the one that the case's id decides. */
 #define CM_HOME_RANK SIZE_MAX

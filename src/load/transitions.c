@@ -1,7 +1,9 @@
 #include "load/transitions.h"
 
+#include "base/json.h"
 #include "base/notify.h"
 #include "base/number.h"
+#include "base/shell.h"
 
 #define MOST_NAMED 5
 
@@ -25,6 +27,21 @@ static cm_lifecycle choose_mode(const cm_log *log, const bool *has)
     return pair ? CM_LIFECYCLE_PAIR : CM_LIFECYCLE_ALL;
 }
 
+/* Some logs keep their real activities in the transition, and only a status in the name. */
+static void offer_as_activity(const json_t *reading, cm_buffer *offer)
+{
+    const json_t *activity = json_object_get(reading, cm_role_option(CM_ROLE_ACTIVITY));
+    const json_t *transition = json_object_get(reading, cm_role_option(CM_ROLE_LIFECYCLE));
+    cm_error ignored = {0};
+    if (json_array_size(activity) != 1 || !transition)
+        return;
+    cm_buffer_print(offer, &ignored, "; if transitions are part of the activity, give --activity");
+    cm_append_shell_word(offer, cm_json_as_text(json_array_get(activity, 0)), &ignored);
+    cm_buffer_print(offer, &ignored, " --activity");
+    cm_append_shell_word(offer, cm_json_as_text(json_array_get(transition, 0)), &ignored);
+    cm_buffer_print(offer, &ignored, " --lifecycle all");
+}
+
 /* "end" or "completed" is likely meant as a completion. Names the least, which is the same at any rank count.
  */
 static void warn_of_strange_ones(const cm_log *log, const cm_dictionary *transitions)
@@ -35,11 +52,15 @@ static void warn_of_strange_ones(const cm_log *log, const cm_dictionary *transit
         if (!cm_transition_is_standard(name) && (!strange.length || cm_text_compare(name, strange) < 0))
             strange = name;
     }
-    if (strange.length && log->job->options->lifecycle != CM_LIFECYCLE_ALL)
-        cm_notify(
-            &log->job->observer, "warning: the transition %s is neither \"start\" nor \"complete\", so %s",
-            cm_show(strange).text,
-            log->rules.lifecycle == CM_LIFECYCLE_ALL ? "its rows are not paired" : "its rows are left out");
+    if (!strange.length || log->job->options->lifecycle == CM_LIFECYCLE_ALL)
+        return;
+    cm_buffer offer = {0};
+    offer_as_activity(json_array_get(log->survey.readings, 0), &offer);
+    cm_notify(&log->job->observer,
+              "warning: the transition %s is neither \"start\" nor \"complete\", so its rows are %s%s",
+              cm_show(strange).text, log->rules.lifecycle == CM_LIFECYCLE_ALL ? "not paired" : "left out",
+              offer.length ? offer.bytes : "");
+    cm_buffer_free(&offer);
 }
 
 /* A converted log has events, and no longer tells which of them were starts. */

@@ -33,7 +33,7 @@ uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files)
     uint64_t most = CM_CLAMP(job->memory / 100 * CM_SHARE_ROUNDS / ROOM_PER_CHUNK, CM_KIB, 256 * CM_MIB);
     if (job->options->chunk)
         return CM_MIN(job->options->chunk, most);
-    uint64_t chunk = CM_MIN(CM_MAX(LEAST_CHUNK, ranks * CHUNK_PER_PEER), most);
+    uint64_t chunk = CM_MIN(CM_MAX(LEAST_CHUNK, CM_MAX(ranks, job->options->lanes) * CHUNK_PER_PEER), most);
     /* Equal rounds, so that no rank idles through the last. */
     uint64_t slices = ((size - 1) / (chunk * ranks) + 1) * ranks;
     chunk = CM_MAX(size / slices + 1, CM_MIN(chunk, 16 * CM_KIB));

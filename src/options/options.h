@@ -134,7 +134,7 @@ typedef struct cm_options {
     bool is_inquiry; /* of a question. Its output is for rank 0 alone, and need not last */
 
     /* Tuning, which changes no result. A size or count of 0 is chosen by the job. */
-    uint64_t memory, chunk, buckets;
+    uint64_t memory, chunk, buckets, lanes;
     char *scratch, *checkpoint;
     int64_t checkpoint_every;
     bool no_combine, compress_shuffle;

@@ -208,6 +208,8 @@ static const cm_option tuning[] = {
      .only = SELECTING | DIFF},
     {"chunk", "SIZE", AS(SIZE, chunk), "Input bytes per rank and round of the shuffle", .least = "1K"},
     {"buckets", "N", AS(COUNT, buckets), "Number of hash partitions", .least = "1", .most = "1048576"},
+    {"lanes", "N", AS(COUNT, lanes), "For studies: read as one of N ranks would", .least = "1",
+     .most = "65536"},
     {"no-combine", NULL, AS(SWITCH, no_combine), .help = "Do not combine events before the shuffle"},
     {"compress-shuffle", NULL, AS(SWITCH, compress_shuffle),
      .help = "Compress what ranks exchange, for slow networks"},

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import pytest
 
@@ -122,6 +123,15 @@ def test_an_unused_column_of_transitions_draws_a_warning(casemill, statuses, war
     other = casemill.file("case,activity,date\n0,a,2024-01-20\n")
     log = casemill.file("case,activity,timestamp,status\n" + "".join(f"1,a,2024-01-20,{s}\n" for s in statuses.split()))
     assert ("--lifecycle-column" in said(casemill, other, log)) == warned
+
+
+def test_activities_in_the_transition_are_offered_as_such(casemill):
+    log = xes(
+        casemill, "".join(event("Accepted", attribute("lifecycle:transition", t)) for t in ("In Progress", "Wait"))
+    )
+    offer = re.search("give (--activity .*)", said(casemill, log))[1].split()
+    assert traces(casemill.mine(log, *offer)) == {("Accepted+In Progress", "Accepted+Wait"): 1}
+    assert "warning" not in said(casemill, log, *offer)
 
 
 def test_lists_of_objects_are_no_case_ids(casemill):

@@ -188,7 +188,8 @@ CM_INLINE void put_fields(const cm_intake *intake, const cm_record_layout *layou
 CM_INLINE bool pack(cm_intake *intake, const cm_rows *rows, bool has_fields, bool has_cells, cm_error *err)
 {
     cm_router *router = intake->plan.router;
-    cm_outbox *outbox = &router->post.outbox;
+    cm_outbox *outbox = cm_router_lanes(router);
+    const uint32_t lanes = (uint32_t)outbox->count;
     const cm_record_layout layout = router->layout;
     const cm_text *ids = intake->fields.cases;
     const cm_time *starts = intake->fields.starts, *ends = intake->fields.ends;
@@ -203,8 +204,8 @@ CM_INLINE bool pack(cm_intake *intake, const cm_rows *rows, bool has_fields, boo
         cm_text id = ids[row];
         if (combine && row && hashes[row] == hashes[row - 1] && cm_padded_equal(id, ids[row - 1]))
             id.length = 0;
-        const uint32_t rank = cm_router_rank_of(router, hashes[row]);
-        char *record = cm_outbox_room(outbox, rank, cm_record_room(&layout, id.length, cells.length), err);
+        const uint32_t lane = cm_hash_share(hashes[row], lanes);
+        char *record = cm_outbox_room(outbox, lane, cm_record_room(&layout, id.length, cells.length), err);
         if (!record)
             return false;
         cm_store32(record + CM_RECORD_HASH, (uint32_t)hashes[row]);
@@ -217,7 +218,7 @@ CM_INLINE bool pack(cm_intake *intake, const cm_rows *rows, bool has_fields, boo
             id, cells.length);
         if (has_cells)
             end = cm_padded_copy(end, cells);
-        outbox->lanes[rank].length += (size_t)(end - record);
+        outbox->lanes[lane].length += (size_t)(end - record);
     }
     return true;
 }
@@ -253,7 +254,7 @@ static void forget(void *context)
     cm_intake *intake = context;
     for (size_t i = 0; i < intake->plan.dictionaries->count; i++)
         cm_names_forget(&intake->plan.dictionaries->items[i]);
-    cm_outbox_clear(&intake->plan.router->post.outbox);
+    cm_router_forget(intake->plan.router);
     cm_remarks_forget(&intake->rejections);
     cm_remarks_forget(&intake->doubts);
     intake->slice_counts = (cm_row_counts){0};
@@ -276,6 +277,7 @@ static bool announce(void *context, const cm_slice_report *own, cm_slice_report 
     cm_intake_note note = {.report = *own};
     for (size_t i = 0; i < dictionaries_due(intake); i++)
         note.has_news |= cm_names_have_news(&intake->plan.dictionaries->items[i]);
+    cm_router_gather(intake->plan.router, err);
     if (!cm_post_announce(post, &note, err))
         return false;
     intake->any_news = false;
