@@ -68,7 +68,7 @@ endforeach()
 
 set(acceptance ${PROJECT_SOURCE_DIR}/../shared/acceptance/check.py)
 if(EXISTS ${acceptance})
-  foreach(group core input report scale generate select models conformance formats questions explore)
+  foreach(group core input report scale generate select models conformance formats questions explore faults budget)
     casemill_test(acceptance_${group} acceptance ${CASEMILL_PYTHON} ${acceptance} ${PROJECT_BINARY_DIR}/casemill ${group})
   endforeach()
 endif()

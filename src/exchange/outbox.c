@@ -23,10 +23,20 @@ void cm_outbox_clear(cm_outbox *outbox)
     size_t total = 0;
     for (size_t rank = 0; rank < outbox->count; rank++)
         total += outbox->lanes[rank].length;
-    const size_t room = CM_MIN(total + total / 2, outbox->bytes.capacity) / CM_MAX(outbox->count, 1);
+    const size_t room = CM_MIN(CM_MAX(total + total / 2, outbox->least_room), outbox->bytes.capacity) /
+                        CM_MAX(outbox->count, 1);
     for (size_t rank = 0; rank < outbox->count; rank++)
         outbox->lanes[rank] = (cm_lane){rank * room, 0, room};
     outbox->bytes.length = outbox->count * room;
+}
+
+bool cm_outbox_expect(cm_outbox *outbox, size_t size, cm_error *err)
+{
+    if (!cm_buffer_reserve(&outbox->bytes, size, err))
+        return false;
+    outbox->least_room = size;
+    cm_outbox_clear(outbox);
+    return true;
 }
 
 /* A full lane moves to the end with twice the room, so that no other has to move. */

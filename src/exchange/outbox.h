@@ -12,11 +12,16 @@ typedef struct {
     cm_buffer bytes;
     cm_lane *lanes;
     size_t count;
+    size_t least_room; /* of all lanes together */
 } cm_outbox;
 
 /* Release it with cm_outbox_free, also after a failure. */
 bool cm_outbox_init(cm_outbox *outbox, size_t ranks, cm_error *err);
 void cm_outbox_free(cm_outbox *outbox);
+
+/* Gives the empty lanes room for `size` bytes together, from now on. A lane that has to grow leaves its old
+ * place behind, and memory costs most when it is first touched. */
+bool cm_outbox_expect(cm_outbox *outbox, size_t size, cm_error *err);
 
 /* Empties the lanes, and gives each room for a little more than they had on average. */
 void cm_outbox_clear(cm_outbox *outbox);

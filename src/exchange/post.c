@@ -48,7 +48,9 @@ bool cm_post_init(cm_post *post, cm_team *team, cm_post_plan plan, cm_error *err
     post->numbers = cm_allocate(team->size * ARRAYS, sizeof *post->numbers, err);
     post->packer = plan.compress ? cm_packer_new(team->size, err) : NULL;
     /* With the inbox at hand, a round needs no agreement that all ranks could allocate theirs. */
-    if (cm_outbox_init(&post->outbox, team->size, err) && cm_outbox_init(&post->sent, team->size, err))
+    if (cm_outbox_init(&post->outbox, team->size, err) && cm_outbox_init(&post->sent, team->size, err) &&
+        cm_outbox_expect(&post->outbox, plan.outbox_size, err) &&
+        cm_outbox_expect(&post->sent, plan.outbox_size, err))
         cm_buffer_reserve(&post->inbox, team->size > 1 ? plan.inbox_limit : 0, err);
     return cm_team_agree(team, err);
 }

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     size_t inbox_limit; /* passed only by a single message */
+    size_t outbox_size; /* what a round is likely to send, or 0 */
     size_t note_size;   /* a multiple of eight */
     bool compress;
     cm_mail_sink sink;

@@ -2,7 +2,8 @@
 
 #define SHORT_RECORD 48 /* is copied with whatever follows it, which needs no branch on its size */
 #define AT_ONCE 32
-#define INBOX_ROUNDS 3 /* very short rows grow that much as records */
+#define ROW_PER_RECORD 3 /* a usual row is a little more than that many times its record */
+#define INBOX_ROUNDS 3   /* very short rows grow that much as records */
 
 _Static_assert(SHORT_RECORD <= CM_PADDING, "a short record is read past its end");
 
@@ -59,6 +60,7 @@ bool cm_router_init(cm_router *router, cm_team *team, cm_post_plan plan, cm_erro
 {
     plan.inbox_limit = INBOX_ROUNDS * router->round_bytes;
     plan.sink = (cm_mail_sink){receive, router};
+    plan.outbox_size = router->round_bytes / ROW_PER_RECORD;
     return cm_post_init(&router->post, team, plan, err);
 }
 
@@ -71,7 +73,9 @@ void cm_router_free(cm_router *router)
 /* With equally many lanes for each rank, a case goes to the same rank as without them. */
 bool cm_router_emulate(cm_router *router, size_t ranks, size_t real, cm_error *err)
 {
-    return ranks / real < 2 || cm_outbox_init(&router->study_lanes, ranks / real * real, err);
+    return ranks / real < 2 ||
+           (cm_outbox_init(&router->study_lanes, ranks / real * real, err) &&
+            cm_outbox_expect(&router->study_lanes, router->round_bytes / ROW_PER_RECORD, err));
 }
 
 bool cm_router_gather(cm_router *router, cm_error *err)

@@ -2,6 +2,7 @@
 
 #define LEAST_CHUNK (4 * CM_MIB)
 #define CHUNK_PER_PEER (32 * CM_KIB) /* so that messages do not shrink as ranks are added */
+#define LEAST_ROUNDS 16 /* in fewer, touching their buffers costs more than the messages that it saves */
 /* A chunk of very short rows grows threefold as records, which stand in lanes, the outbox and the inbox. */
 #define ROOM_PER_CHUNK 8
 
@@ -33,7 +34,8 @@ uint64_t cm_choose_chunk(const cm_job *job, const cm_files *files)
     uint64_t most = CM_CLAMP(job->memory / 100 * CM_SHARE_ROUNDS / ROOM_PER_CHUNK, CM_KIB, 256 * CM_MIB);
     if (job->options->chunk)
         return CM_MIN(job->options->chunk, most);
-    uint64_t chunk = CM_MIN(CM_MAX(LEAST_CHUNK, CM_MAX(ranks, job->options->lanes) * CHUNK_PER_PEER), most);
+    const uint64_t for_peers = CM_MAX(ranks, job->options->lanes) * CHUNK_PER_PEER;
+    uint64_t chunk = CM_MIN(CM_MAX(LEAST_CHUNK, CM_MIN(for_peers, size / ranks / LEAST_ROUNDS)), most);
     /* Equal rounds, so that no rank idles through the last. */
     uint64_t slices = ((size - 1) / (chunk * ranks) + 1) * ranks;
     chunk = CM_MAX(size / slices + 1, CM_MIN(chunk, 16 * CM_KIB));

@@ -32,5 +32,5 @@ def test_long_values_in_xes(casemill):
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_one_long_trace(casemill, ranks):
     event = '<event><string key="concept:name" value="a"/><date key="time:timestamp" value="2024-01-20"/></event>'
-    log = casemill.file(f"<log><trace>{event * 800_000}</trace></log>", "log.xes")
-    assert_within_budget(casemill, log, 800_000, ranks)
+    log = casemill.file(f"<log><trace>{event * 1_300_000}</trace></log>", "log.xes")
+    assert_within_budget(casemill, log, 1_300_000, ranks)

@@ -79,8 +79,8 @@ def test_only_keys_that_the_file_shows_are_told(casemill):
     ]
 
 
-@pytest.mark.parametrize(("packed", "ranks"), [(False, 3), (True, 1)])
-def test_the_attributes_of_a_long_trace_may_follow_its_events(casemill, packed, ranks):
+@pytest.mark.parametrize(("packed", "ranks", "parser"), [(False, 3, "auto"), (False, 2, "libcsv"), (True, 2, "auto")])
+def test_the_attributes_of_a_long_trace_may_follow_its_events(casemill, packed, ranks, parser):
     events = "".join(event(f"a{i % 3}", attribute("note", "x" * 200)) for i in range(25_000))
     log = xes(
         casemill,
@@ -91,7 +91,7 @@ def test_the_attributes_of_a_long_trace_may_follow_its_events(casemill, packed, 
     )
     if packed:
         log = casemill.file(gzip.compress(log.read_bytes(), 1), "log.xes.gz")
-    copy = rows(casemill.write("convert", log, name="copy.csv", ranks=ranks))
+    copy = rows(casemill.write("convert", log, "--chunk", "1M", "--parser", parser, name="copy.csv", ranks=ranks))
     long = [(case, region, f"a{i % 3}") for case, region in (("first", "north"), ("second", "")) for i in range(25_000)]
     assert [(r["case"], r["case:region"], r["activity"]) for r in copy] == [
         ("short", "", "b"),

@@ -1,6 +1,7 @@
 /* What the elements of an XES file mean, whichever tokenizer found them. */
 #include <stdlib.h>
 
+#include "base/varint.h"
 #include "formats/xes/reader.h"
 
 /* Enough to fill several batches, and little enough to stay in cache. */
@@ -67,15 +68,13 @@ static bool is_nan(const cm_xes_tag *tag)
     return cm_text_equal_folded(cm_text_after(value, sign), cm_text_of("nan"));
 }
 
-static bool take_attribute(cm_xes_reader *reader, cm_xes_scope scope, const cm_xes_tag *tag, cm_error *err)
+bool cm_xes_take_attribute(cm_xes_reader *reader, cm_xes_scope scope, const cm_xes_tag *tag, cm_error *err)
 {
-    if (CM_UNLIKELY(reader->owner)) {
-        if (scope == CM_XES_OF_EVENT)
-            return true;
-        reader = reader->owner;
-    } else if (scope == CM_XES_OF_TRACE && reader->pending.looked_ahead) {
+    if (scope == CM_XES_OF_TRACE && reader->pending.looked_ahead)
         return true;
-    }
+    if (scope == CM_XES_OF_TRACE && reader->trace_attributes && !is_nan(tag))
+        return cm_counted_append(reader->trace_attributes, tag->key, err) &&
+               cm_counted_append(reader->trace_attributes, tag->value, err);
     if (CM_UNLIKELY(reader->survey))
         return cm_xes_survey_note(reader, scope, tag, err);
     if (reader->lacks_times && scope == CM_XES_OF_EVENT &&
@@ -112,7 +111,7 @@ bool cm_xes_take_text(cm_xes_reader *reader, uint64_t line, cm_error *err)
 
 static bool collects(const cm_xes_reader *reader)
 {
-    return !reader->survey && !reader->owner;
+    return !reader->survey && !reader->trace_attributes;
 }
 
 static size_t event_bytes(const cm_xes_pending *pending)
@@ -163,7 +162,7 @@ bool cm_xes_enter(cm_xes_reader *reader, const cm_xes_tag *tag, cm_error *err)
     if (!reader->in_trace || depth != (reader->in_event ? 3 : 2))
         return true;
     if (tag->value.bytes)
-        return take_attribute(reader, reader->in_event ? CM_XES_OF_EVENT : CM_XES_OF_TRACE, tag, err);
+        return cm_xes_take_attribute(reader, reader->in_event ? CM_XES_OF_EVENT : CM_XES_OF_TRACE, tag, err);
     return cm_buffer_append(&reader->bare_key, tag->key.bytes, tag->key.length, err);
 }
 

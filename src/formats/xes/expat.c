@@ -112,10 +112,8 @@ static bool take_tag(expat_run *run, const char *name, const char **attributes)
     cm_xes_tag tag = tag_of(run, without_prefix(name), attributes);
     if (reader->depth <= 1 && !check_outline(reader, name, &tag, run->err))
         return false;
-    if (reader->depth == 1 && tag.kind == CM_XES_TRACE && tag.offset >= run->limit) {
-        cm_xes_move_to(reader, tag.offset, tag.line);
+    if (cm_xes_stops_at(reader, &tag, run->limit))
         return false;
-    }
     if (tag.key.length + tag.value.length > reader->options->max_record)
         return fail_too_long(reader, tag.line, run->err);
     return cm_xes_enter(reader, &tag, run->err);

@@ -67,7 +67,7 @@ typedef struct {
 
 typedef struct cm_xes_survey cm_xes_survey;
 
-typedef struct cm_xes_reader {
+typedef struct {
     cm_source source;
     const cm_options *options;
     const char *encoding; /* of the stream, or NULL */
@@ -89,9 +89,8 @@ typedef struct cm_xes_reader {
     cm_buffer scratch;
     cm_buffer bare_key; /* of the attribute just entered, if it has no value= */
 
-    /* The reader that looks ahead through long traces, once there is one. It hands their attributes to its
-     * `owner`, and keeps nothing. */
-    struct cm_xes_reader *scout, *owner;
+    struct cm_xes_scout *scout;  /* once there is a long trace */
+    cm_buffer *trace_attributes; /* of a scout's reader, which lists these, counted, and keeps nothing else */
 
     cm_xes_survey *survey; /* set while keys are looked for, and nothing is delivered */
     cm_dictionary keys[CM_XES_SCOPES];
@@ -104,6 +103,7 @@ typedef struct cm_xes_reader {
     /* For the slice being read. */
     cm_rows *rows;
     cm_row_sink sink;
+    uint64_t slice_limit;
     bool *kept[CM_XES_SCOPES];            /* by key: whether its values are needed */
     uint64_t kept_lengths[CM_XES_SCOPES]; /* a bit for the length of each such key, modulo 64 */
     cm_xes_pending pending;
@@ -122,11 +122,24 @@ bool cm_xes_load(cm_xes_reader *reader, uint64_t begin, uint64_t end, cm_error *
 /* Puts the reader at the start of a trace. */
 void cm_xes_move_to(cm_xes_reader *reader, uint64_t offset, uint64_t line);
 
-/* Reads on until a trace starts at or after `limit`, or to the end. */
+/* Reads on until a trace starts at or after `limit`, or to the end. A long trace is left at its first event
+ * past the slice. */
 bool cm_xes_read_until(cm_xes_reader *reader, uint64_t limit, cm_error *err);
 
-/* Takes the attributes of the open trace, to its end, and stays where it is. */
+/* Whether reading stops before this tag, which is then where the reader stands. */
+bool cm_xes_stops_at(cm_xes_reader *reader, const cm_xes_tag *tag, uint64_t limit);
+
+/* Another reader of the same file, which has read nothing. Close its source. */
+cm_xes_reader *cm_xes_twin(const cm_xes_reader *reader, cm_error *err);
+
+/* scout.c */
+
+/* Takes all attributes of the open trace, and stays where it is. */
 bool cm_xes_look_ahead(cm_xes_reader *reader, cm_error *err);
+
+/* For a reader that stands at an event: opens the trace around it, with all its attributes. */
+bool cm_xes_reopen_trace(cm_xes_reader *reader, cm_error *err);
+void cm_xes_scout_free(struct cm_xes_scout *scout);
 
 /* expat.c: like cm_xes_read_until. At depth 0 it starts the document. */
 bool cm_xes_expat_read(cm_xes_reader *reader, uint64_t limit, cm_error *err);
@@ -140,6 +153,8 @@ bool cm_xes_simple_read(cm_xes_reader *reader, uint64_t limit, bool *reached, cm
 bool cm_xes_begin_rows(cm_xes_reader *reader, cm_rows *rows, cm_row_sink sink, cm_error *err);
 bool cm_xes_enter(cm_xes_reader *reader, const cm_xes_tag *tag, cm_error *err);
 bool cm_xes_leave(cm_xes_reader *reader, cm_error *err);
+
+bool cm_xes_take_attribute(cm_xes_reader *reader, cm_xes_scope scope, const cm_xes_tag *tag, cm_error *err);
 
 /* For text that stands directly in the attribute of `bare_key`. */
 bool cm_xes_take_text(cm_xes_reader *reader, uint64_t line, cm_error *err);

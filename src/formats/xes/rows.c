@@ -104,7 +104,7 @@ bool cm_xes_deliver_part(cm_xes_reader *reader, cm_error *err)
     cm_xes_pending *pending = &reader->pending;
     if (!pending->looked_ahead && !cm_xes_look_ahead(reader, err))
         return false;
-    pending->looked_ahead = true;
+
     cm_xes_end_element(pending, CM_XES_OF_TRACE);
     return deliver_events(reader, pending->whole_traces + 1, err);
 }

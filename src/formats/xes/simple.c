@@ -158,10 +158,8 @@ static outcome read_tag(cm_xes_reader *reader, uint64_t limit, cm_error *err)
         if (!opened || reader->depth == CM_XES_SIMPLE_DEPTH ||
             tag.key.length + tag.value.length > reader->options->max_record)
             return DECLINED;
-        if (reader->depth == 1 && tag.kind == CM_XES_TRACE && tag.offset >= limit) {
-            cm_xes_move_to(reader, tag.offset, tag.line);
+        if (tag.offset >= limit && cm_xes_stops_at(reader, &tag, limit))
             return REACHED;
-        }
         reader->open_names[reader->depth] = opened->name;
     }
     reader->offset = offset_of(reader, at);

@@ -1,4 +1,4 @@
-/* XES as a source, whose unit is the trace. */
+/* XES as a source, whose unit is the trace, or in a long trace the event. */
 #include <expat.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,6 +8,7 @@
 #include "formats/xes/reader.h"
 
 #define READ_AHEAD (128 * CM_KIB)
+#define EVENT_TAG "<event"
 
 bool cm_xes_load(cm_xes_reader *reader, uint64_t begin, uint64_t end, cm_error *err)
 {
@@ -39,6 +40,23 @@ void cm_xes_move_to(cm_xes_reader *reader, uint64_t offset, uint64_t line)
     reader->depth = 1;
     reader->bare_key.length = 0;
     reader->in_trace = reader->in_event = reader->at_end = reader->failed_at_line = false;
+}
+
+/* A slice that begins at an event knows that by its tag, and reopens a "trace", so neither may have a prefix.
+ */
+bool cm_xes_stops_at(cm_xes_reader *reader, const cm_xes_tag *tag, uint64_t limit)
+{
+    if (tag->kind == CM_XES_TRACE && reader->depth == 1 && tag->offset >= limit) {
+        cm_xes_move_to(reader, tag->offset, tag->line);
+        return true;
+    }
+    if (tag->kind != CM_XES_EVENT || reader->depth != 2 || !reader->pending.looked_ahead ||
+        tag->offset < reader->slice_limit ||
+        !cm_text_equal(cm_buffer_text(&reader->trace_tag), cm_text_of("<trace")))
+        return false;
+    reader->offset = tag->offset;
+    reader->line = tag->line;
+    return true;
 }
 
 bool cm_xes_read_until(cm_xes_reader *reader, uint64_t limit, cm_error *err)
@@ -89,10 +107,14 @@ static bool enter_slice(cm_xes_reader *reader, cm_slice *slice, cm_error *err)
         return false;
     cm_xes_move_to(reader, slice->begin ? slice->begin : reader->first_trace,
                    slice->begin ? 0 : reader->head_lines);
-    if (!cm_xes_load(reader, reader->offset, reader->offset + 1, err))
+    reader->slice_limit = slice->limit;
+    if (!cm_xes_load(reader, reader->offset, reader->offset + strlen(EVENT_TAG), err))
         return false;
-    reader->at_end = reader->offset == reader->window_offset + reader->window.length;
-    return true;
+    const cm_text next =
+        cm_text_after(cm_buffer_text(&reader->window), reader->offset - reader->window_offset);
+    reader->at_end = next.length == 0;
+    return reader->offset >= slice->limit || !cm_text_starts_with(next, EVENT_TAG) ||
+           cm_xes_reopen_trace(reader, err);
 }
 
 static bool read_slice(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row_sink sink, cm_error *err)
@@ -104,7 +126,8 @@ static bool read_slice(cm_source *source, cm_slice *slice, cm_rows *rows, cm_row
     cm_error fault = {0};
     bool read =
         reader->at_end || reader->offset >= slice->limit || cm_xes_read_until(reader, slice->limit, &fault);
-    if (!cm_xes_deliver(reader, err))
+    const bool delivered = !read || !reader->in_trace || cm_xes_deliver_part(reader, err);
+    if (!cm_xes_deliver(reader, err) || !delivered)
         return false;
     slice->end = reader->offset;
     slice->lines = reader->line;
@@ -131,7 +154,7 @@ static void close_reader(cm_source *source)
     cm_buffer_free(&reader->window);
     cm_buffer_free(&reader->scratch);
     cm_buffer_free(&reader->bare_key);
-    cm_source_close((cm_source *)reader->scout);
+    cm_xes_scout_free(reader->scout);
     for (cm_xes_scope scope = 0; scope < CM_XES_SCOPES; scope++) {
         cm_dictionary_free(&reader->keys[scope]);
         free(reader->kept[scope]);
@@ -179,30 +202,13 @@ static cm_xes_reader *new_reader(const cm_input *input, const cm_options *option
     return NULL;
 }
 
-static bool open_scout(cm_xes_reader *reader, cm_error *err)
+cm_xes_reader *cm_xes_twin(const cm_xes_reader *reader, cm_error *err)
 {
-    cm_xes_reader *scout = reader->scout =
-        new_reader(&reader->source.input, reader->options, reader->encoding, err);
-    if (!scout)
-        return false;
-    scout->owner = reader;
-    return cm_buffer_append(&scout->root_tag, reader->root_tag.bytes, reader->root_tag.length, err);
-}
-
-/* A stream of its own only moves forward, so a compressed file is not decoded from its start for each trace.
- */
-bool cm_xes_look_ahead(cm_xes_reader *reader, cm_error *err)
-{
-    if (!reader->scout && !open_scout(reader, err))
-        return false;
-    const cm_xes_element *trace =
-        &reader->pending.elements[CM_XES_OF_TRACE].items[reader->pending.whole_traces];
-    cm_xes_move_to(reader->scout, trace->offset, trace->line);
-    if (cm_xes_read_until(reader->scout, trace->offset + 1, err))
-        return true;
-    reader->failed_at_line = reader->scout->failed_at_line;
-    reader->line = reader->scout->line;
-    return false;
+    cm_xes_reader *twin = new_reader(&reader->source.input, reader->options, reader->encoding, err);
+    if (twin && cm_buffer_append(&twin->root_tag, reader->root_tag.bytes, reader->root_tag.length, err))
+        return twin;
+    cm_source_close((cm_source *)twin);
+    return NULL;
 }
 
 static cm_source *open_as(const cm_input *input, const cm_options *options, const char *encoding,

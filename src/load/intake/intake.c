@@ -5,6 +5,7 @@
 #include "scan/screen.h"
 
 #define BATCHES_BETWEEN_POLLS 32
+#define CACHE_LINE 64
 
 cm_intake *cm_intake_new(cm_intake_plan plan, cm_error *err)
 {
@@ -219,6 +220,7 @@ CM_INLINE bool pack(cm_intake *intake, const cm_rows *rows, bool has_fields, boo
         if (has_cells)
             end = cm_padded_copy(end, cells);
         outbox->lanes[lane].length += (size_t)(end - record);
+        cm_prefetch_at(end, CACHE_LINE); /* the processor follows only a few lanes by itself */
     }
     return true;
 }
