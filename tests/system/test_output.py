@@ -105,10 +105,10 @@ def test_a_failed_sync_leaves_the_old_output(casemill):
 @needs_strace
 def test_a_file_system_without_fallocate_gets_no_stray_writes(casemill):
     calls = casemill.path("calls")
-    lacking = ["strace", "-fo", calls, "-e", "trace=fallocate,pwrite64", "-e", "inject=fallocate:error=EOPNOTSUPP"]
-    store = casemill.write("convert", ORDERS, name="log.h5", through=lacking)
+    lacking = ["strace", "-o", calls, "-e", "trace=fallocate,pwrite64", "-e", "inject=fallocate:error=EOPNOTSUPP"]
+    out = casemill.mine(ORDERS, through=lacking)
     assert "(INJECTED)" in calls.read_text() and '"\\0", 1,' not in calls.read_text()
-    assert_same_bytes(casemill.mine(store, through=lacking) / "tables", casemill.mine(ORDERS) / "tables")
+    assert_same_bytes(out, casemill.mine(ORDERS))
 
 
 @pytest.mark.parametrize(
