@@ -9,8 +9,8 @@
 
 /* Grouping is quickest in the cache. A bucket above the first size is worth splitting into pieces of the
  * second. */
-#define LARGEST_GROUPED (4 * CM_MIB)
-#define PIECE (256 * CM_KIB)
+#define LARGEST_GROUPED (768 * CM_KIB)
+#define PIECE (192 * CM_KIB)
 #define MOST_PIECES 512
 #define MOST_IN_MEMORY (128 * CM_MIB)
 
@@ -34,6 +34,7 @@ void cm_assembler_free(cm_assembler *assembler)
     cm_buffer_free(&assembler->builder.memory);
     cm_grouping_free(&assembler->grouping);
     cm_pairing_free(&assembler->pairing);
+    cm_buckets_free(assembler->spare_pieces);
 }
 
 static size_t most_in_memory(const cm_assembler *assembler)
@@ -97,20 +98,46 @@ static bool split(cm_record_reader *reader, cm_buckets *pieces, unsigned depth, 
 
 static bool assemble_list(cm_assembler *assembler, const cm_buckets *buckets, unsigned depth, cm_error *err);
 
+static size_t memory_for_pieces(const cm_assembler *assembler, unsigned depth)
+{
+    return assembler->memory / (2 + 2 * depth * depth);
+}
+
+/* Where every bucket is split, fresh memory for each would cost more than the splitting. */
+static cm_buckets *take_pieces(cm_assembler *assembler, uint32_t count, unsigned depth, cm_error *err)
+{
+    cm_buckets *spare = assembler->spare_pieces;
+    assembler->spare_pieces = NULL;
+    if (spare && cm_buckets_count(spare) >= count - count / 4)
+        return spare;
+    cm_buckets_free(spare);
+    return cm_buckets_new(count, count, assembler->scratch, memory_for_pieces(assembler, depth), err);
+}
+
+/* Those that may have spilled are not kept, or their file would only grow. */
+static void return_pieces(cm_assembler *assembler, cm_buckets *pieces, uint64_t size, unsigned depth)
+{
+    if (!pieces || depth > 0 || size > memory_for_pieces(assembler, depth) / 2) {
+        cm_buckets_free(pieces);
+        return;
+    }
+    for (uint32_t piece = 0; piece < cm_buckets_count(pieces); piece++)
+        cm_buckets_empty(pieces, piece);
+    assembler->spare_pieces = pieces;
+}
+
 static bool assemble_in_pieces(cm_assembler *assembler, const cm_buckets *buckets, uint32_t bucket,
                                unsigned depth, cm_error *err)
 {
-    const uint64_t wanted =
-        cm_buckets_size(buckets, bucket) / CM_CLAMP(most_in_memory(assembler) / 2, 1, PIECE);
-    const uint32_t count = 3 + (uint32_t)CM_MIN(wanted, MOST_PIECES);
-    cm_buckets *pieces =
-        cm_buckets_new(count, count, assembler->scratch, assembler->memory / (2 + 2 * depth * depth), err);
+    const uint64_t size = cm_buckets_size(buckets, bucket),
+                   wanted = size / CM_CLAMP(most_in_memory(assembler) / 2, 1, PIECE);
+    cm_buckets *pieces = take_pieces(assembler, 3 + (uint32_t)CM_MIN(wanted, MOST_PIECES), depth, err);
     cm_record_reader reader = {
         .buckets = buckets, .bucket = bucket, .layout = &assembler->ledger.rules->layout};
     const bool is_split = pieces && split(&reader, pieces, depth, err);
     cm_record_reader_free(&reader);
     const bool assembled = is_split && assemble_list(assembler, pieces, depth + 1, err);
-    cm_buckets_free(pieces);
+    return_pieces(assembler, pieces, size, depth);
     return assembled;
 }
 

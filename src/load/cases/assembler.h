@@ -27,6 +27,7 @@ typedef struct {
     size_t memory;
     cm_grouping grouping;
     cm_pairing pairing;
+    cm_buckets *spare_pieces; /* empty, from the last split; or NULL */
 } cm_assembler;
 
 /* Release it with cm_assembler_free, also after a failure. */
