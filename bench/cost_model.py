@@ -11,7 +11,14 @@ from typing import Any
 from runs import markdown, read_json
 from study import count, size
 
-LEAST_CHUNK, CHUNK_PER_PEER = 4 << 20, 32 << 10  # as in src/load/tuning.c
+# As in src/load/tuning.c and src/load/cases/assembler.c.
+LEAST_CHUNK, CHUNK_PER_PEER, LEAST_ROUNDS = 4 << 20, 32 << 10, 16
+MOST_BUCKETS, LARGEST_GROUPED = 1024, 768 << 10
+
+
+def splits(record_bytes: float) -> bool:
+    """Whether a rank with these records splits every bucket before it counts."""
+    return record_bytes / MOST_BUCKETS > LARGEST_GROUPED
 
 
 def estimate(measured: Any, job: argparse.Namespace) -> dict[str, float]:
@@ -19,11 +26,15 @@ def estimate(measured: Any, job: argparse.Namespace) -> dict[str, float]:
     growth = share / (measured["input_bytes"] / measured["ranks"])
     phases = {name: phase["mean_s"] for name, phase in measured["phases"].items()}
     # A rank keeps one part in `ranks` of its records, and sends the rest.
-    sent = measured["shuffle_bytes"] / (measured["ranks"] - 1) * growth * (job.ranks - 1) / job.ranks
-    rounds = math.ceil(share / max(LEAST_CHUNK, job.ranks * CHUNK_PER_PEER))
+    records = measured["shuffle_bytes"] / (measured["ranks"] - 1)
+    sent = records * growth * (job.ranks - 1) / job.ranks
+    rounds = math.ceil(share / max(LEAST_CHUNK, min(job.ranks * CHUNK_PER_PEER, share / LEAST_ROUNDS)))
+    # Splitting copies each record to a piece, as the exchange copies it to a bucket.
+    starts_splitting = splits(records * growth) and not splits(records)
     return {
         "File system": job.size / (job.storage * 1e9),
         **{name.capitalize(): phases[name] * growth for name in ("reading", "exchange", "counting", "reducing")},
+        "Splitting buckets": phases["exchange"] * growth * starts_splitting,
         "Network, bytes": sent / (job.link * 1e9 / 8),
         "Network, messages": rounds * 2 * (job.ranks - 1) * job.latency * 1e-6,
         "Rank 0": phases["modelling"] + phases["writing"],

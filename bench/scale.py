@@ -7,7 +7,7 @@
   check      the simulation against real runs on one rank and two
   simulated  weak scaling in the simulation, by counted work and by timed work
 
-All but the simulations need an idle machine. bench/simulate.sh --build, with and without COMPUTING=timed, makes the
+They need an idle machine. bench/simulate.sh --build, with and without COMPUTING=timed, makes the
 simulated programs.
 """
 

@@ -16,7 +16,7 @@ install(FILES ${PROJECT_BINARY_DIR}/casemill.1 DESTINATION ${CMAKE_INSTALL_MANDI
 install(FILES ${PROJECT_BINARY_DIR}/casemill.bash RENAME casemill
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY bench slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/casemill USE_SOURCE_PERMISSIONS
-        PATTERN __pycache__ EXCLUDE PATTERN run.sh EXCLUDE REGEX "/(simulate.sh|simgrid)$" EXCLUDE)
+        PATTERN __pycache__ EXCLUDE PATTERN run.sh EXCLUDE REGEX "/(simulate.sh|scale.py|simgrid)$" EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/casemill)
 file(WRITE ${PROJECT_BINARY_DIR}/casemill-config.cmake [[

@@ -111,3 +111,9 @@ def test_slurm_says_0_for_no_limit(casemill):
 def test_scratch_in_memory_draws_a_warning(casemill):
     run = casemill.run("mine", casemill.log_of({"ab": 1}), "-o", casemill.path(), "--scratch", "/dev/shm", ranks=2)
     assert run.stderr.count("/dev/shm lives in memory") == 1
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_the_lanes_of_a_larger_job_change_no_result(casemill, ranks):
+    log = casemill.write("generate", "--size", "2M", name="log.csv")
+    assert_same_bytes(casemill.mine(log), casemill.mine(log, "--lanes", 1000, "--chunk", "64K", ranks=ranks))

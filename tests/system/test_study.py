@@ -79,14 +79,22 @@ def test_the_benchmark_without_its_peers(tmp_path):
     assert "--memory 256M" in printed
 
 
-def test_the_cost_model_scales_a_measured_run(tmp_path):
+def estimated_seconds(folder, *options, shuffle_bytes=1e8):
     phases = {name: {"mean_s": 1} for name in ("reading", "exchange", "counting", "reducing", "modelling", "writing")}
-    measured = {"ranks": 2, "input_bytes": 1 << 30, "shuffle_bytes": 1e8, "phases": phases}
-    (tmp_path / "metrics.json").write_text(json.dumps(measured))
-    printed = subprocess.check_output(
-        [sys.executable, ROOT / "bench/cost_model.py", tmp_path / "metrics.json"], text=True
-    )
-    seconds = {name: float(value) for name, value in re.findall(r"\| (\S.*?) +\| ([\d.]+)", printed)}
+    measured = {"ranks": 2, "input_bytes": 1 << 30, "shuffle_bytes": shuffle_bytes, "phases": phases}
+    (folder / "metrics.json").write_text(json.dumps(measured))
+    command = [sys.executable, ROOT / "bench/cost_model.py", folder / "metrics.json", *options]
+    printed = subprocess.check_output(command, text=True)
+    return {name: float(value) for name, value in re.findall(r"\| (\S.*?) +\| ([\d.]+)", printed)}
+
+
+def test_the_cost_model_adds_the_splitting_that_the_measured_run_lacked(tmp_path):
+    assert estimated_seconds(tmp_path, "--size", "8T")["Splitting buckets"] == 16
+    assert estimated_seconds(tmp_path, "--size", "8T", shuffle_bytes=1e9)["Splitting buckets"] == 0
+
+
+def test_the_cost_model_scales_a_measured_run(tmp_path):
+    seconds = estimated_seconds(tmp_path)
     assert seconds["Reading"] == seconds["Rank 0"] == 2
     assert seconds["Network, bytes"] == 0.26  # 200 MB at 6.25 Gbit/s
     assert seconds["Network, messages"] == 0.13  # 32 rounds of twice 1,023
