@@ -12,7 +12,7 @@ static bool refuse(cm_error *err)
     return cm_fail(err, "a simulated casemill has no HDF5, so it can neither read nor write an event store");
 }
 
-bool cm_write_results_h5(cm_output *output, const cm_totals *totals, cm_error *err)
+bool cm_write_results_h5(cm_output *output, const cm_answer *answer, cm_error *err)
 {
     return cm_ok(err);
 }
