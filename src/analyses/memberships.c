@@ -69,7 +69,7 @@ static bool note_case(tally *t, const cm_measures *measures, size_t index, cm_er
     const cm_case_span *span = &measures->spans[index];
     t->note.length = 0;
     bool noted = cm_buffer_append(&t->note, &span->events, sizeof span->events, err);
-    for (uint8_t i = 0; i < t->grouper_count; i++) {
+    for (uint8_t i = 0; i < (uint8_t)t->grouper_count; i++) {
         const cm_text value = cm_grouper_value(&t->groupers[i], measures->block, index);
         if (t->groupers[i].bands)
             note_number(t, i, cm_grouper_band(&t->groupers[i], value, err), err);

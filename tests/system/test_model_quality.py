@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-
 from harness import ORDERS
 from results import assert_same_bytes, read_json
 
