@@ -82,13 +82,17 @@ class Bench:
         variables = [f"{name}={value}" for name, value in settings.items()]
         return self.mine(["env", *variables, *launch("simgrid", ranks)], log, *options)
 
-    def block_costs(self, lanes: int) -> str:
+    def block_costs(self, lane_counts: Sequence[int]) -> list[str]:
         """Nanoseconds for a basic block of each phase, where a real core does a rank's share with that many lanes."""
         with self.log(self.options.share) as log:
-            [real] = self.real((1, log, "--lanes", lanes))
-            counted = self.simulate(1, log, "--lanes", lanes, BLOCK_NS=1000)
-        blocks = {name: counted.phase(name) * 1e6 for name in real.metrics["phases"]}
-        return ",".join(f"{real.phase(name) * 1e9 / n if n else 1:.4f}" for name, n in blocks.items())
+            real = self.real(*((1, log, "--lanes", lanes) for lanes in lane_counts))
+            counted = [self.simulate(1, log, "--lanes", lanes, BLOCK_NS=1000) for lanes in lane_counts]
+        return [costs_of(*pair) for pair in zip(real, counted)]
+
+
+def costs_of(real: Run, counted: Run) -> str:
+    blocks = {name: counted.phase(name) * 1e6 for name in real.metrics["phases"]}
+    return ",".join(f"{real.phase(name) * 1e9 / n if n else 1:.4f}" for name, n in blocks.items())
 
 
 def ranks_figures(bench: Bench) -> Table:
@@ -123,7 +127,7 @@ def lanes_figures(bench: Bench) -> Table:
 
 def check_figures(bench: Bench) -> Table:
     """The costs come from one rank and one share, so that is left out: it would be right by construction."""
-    costs, table = bench.block_costs(2), []
+    [costs], table = bench.block_costs([2]), []
     for ranks, shares in ((1, 4), (2, 2), (2, 8)):
         with bench.log(shares * bench.options.share) as log:
             [real] = bench.real((ranks, log))
@@ -135,8 +139,7 @@ def check_figures(bench: Bench) -> Table:
     return table
 
 
-def simulated_point(bench: Bench, ranks: int) -> tuple[Run, Run | None]:
-    costs = bench.block_costs(ranks)
+def simulated_point(bench: Bench, ranks: int, costs: str) -> tuple[Run, Run | None]:
     with bench.log(ranks * bench.options.share) as log:
         counted = bench.simulate(ranks, log, BLOCK_NS=costs)
         by_time = None if bench.options.counted_only else bench.simulate(ranks, log, COMPUTING="timed")
@@ -149,7 +152,8 @@ def simulated_point(bench: Bench, ranks: int) -> tuple[Run, Run | None]:
 
 
 def simulated_figures(bench: Bench) -> Table:
-    points = [simulated_point(bench, ranks) for ranks in bench.options.ranks]
+    costs = bench.block_costs(bench.options.ranks)
+    points = [simulated_point(bench, *pair) for pair in zip(bench.options.ranks, costs)]
     first, first_by_time = points[0]
     table = []
     for ranks, (run, by_time) in zip(bench.options.ranks, points):
