@@ -42,7 +42,7 @@ bool cm_bands_parse(cm_bands *bands, const char *written, cm_error *err)
 {
     bands->written = cm_format(err, "%s", written);
     bands->limits = cm_allocate(strlen(written), sizeof *bands->limits, err);
-    cm_text from = {0};
+    cm_text from = cm_text_of("");
     for (const char *rest = written; rest && cm_ok(err);) {
         const size_t length = strcspn(rest, ",");
         const cm_text to = cm_text_trim((cm_text){rest, length});
@@ -51,7 +51,7 @@ bool cm_bands_parse(cm_bands *bands, const char *written, cm_error *err)
         from = to;
         rest = rest[length] ? rest + length + 1 : NULL;
     }
-    return cm_ok(err) && add_name(bands, from, (cm_text){0}, err);
+    return cm_ok(err) && add_name(bands, from, cm_text_of(""), err);
 }
 
 void cm_bands_free(cm_bands *bands)

@@ -32,8 +32,8 @@ static const char *some_loop(speller *s)
         s, "", "", "", "", "<standardLoopCharacteristics/>",
         "<standardLoopCharacteristics testBefore='true' loopMaximum='2'/>",
         "<multiInstanceLoopCharacteristics/>",
-        "<multiInstanceLoopCharacteristics "
-        "isSequential='true'><loopCardinality>2</loopCardinality></multiInstanceLoopCharacteristics>");
+        ("<multiInstanceLoopCharacteristics "
+         "isSequential='true'><loopCardinality>2</loopCardinality></multiInstanceLoopCharacteristics>"));
 }
 
 static const char *some_trigger(speller *s)

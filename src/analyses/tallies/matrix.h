@@ -32,7 +32,7 @@ typedef struct {
  * together. Release it with cm_matrix_free, also after a failure. */
 bool cm_matrix_init(cm_matrix *matrix, cm_workspace space, uint64_t cells, bool with_sums, uint64_t additions,
                     cm_error *err);
-void cm_matrix_free(void *matrix);
+void cm_matrix_free(void *state);
 
 /* The memory in which such a matrix can be dense. */
 size_t cm_matrix_size(uint64_t cells, bool with_sums);

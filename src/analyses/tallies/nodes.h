@@ -13,7 +13,7 @@ typedef struct {
 
 /* Not collective. Release it with cm_node_tally_free, also after a failure. */
 bool cm_node_tally_init(cm_node_tally *tally, const cm_numbering *names, cm_error *err);
-void cm_node_tally_free(void *tally);
+void cm_node_tally_free(void *state);
 
 /* Not collective. `ids` are by event, and the measures have the work. */
 void cm_node_tally_add(cm_node_tally *tally, const uint32_t *ids, const cm_measures *measures);

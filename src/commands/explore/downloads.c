@@ -20,7 +20,7 @@ static bool send_one(cm_inquiry *inquiry, cm_command command, const char *output
     const bool sends = cm_draft_fill(&draft, inquiry, command, output, err) && cm_inquiry_answers(inquiry);
     char *path = sends ? cm_format(err, "%s%s", inquiry->options->output, inner) : NULL;
     if (path && access(path, F_OK) != 0)
-        cm_error_set(err, CM_USAGE, "these arguments give no %s", inner + 1);
+        cm_error_set(err, CM_USAGE, "these arguments give no %s", *inner ? inner + 1 : output);
     else if (path)
         cm_inquiry_send_file(inquiry, path, err);
     free(path);

@@ -63,7 +63,7 @@ static inline void cm_bpmn_test(cm_bpmn_builder *b, uint32_t transition, uint32_
 void cm_bpmn_leave(cm_bpmn_builder *b, uint32_t transition, uint32_t node);
 
 /* A task or a subprocess, with its loop and its boundary events. */
-void cm_bpmn_build_activity(cm_bpmn_builder *b, uint32_t node);
+void cm_bpmn_build_activity(cm_bpmn_builder *b, uint32_t id);
 
 /* Once all nodes are built: the transitions that drain scopes, and the arcs that keep count of their room. */
 void cm_bpmn_finish_scopes(cm_bpmn_builder *b);
