@@ -54,10 +54,14 @@ static const char *sample_value(const cm_option *option)
 {
     switch (option->kind) {
     case CM_OPTION_SWITCH:
+    case CM_OPTION_AND:
         return NULL;
+    case CM_OPTION_JOIN_KEY:
+        return "a=b";
     case CM_OPTION_SIZE:
         return "17M";
     case CM_OPTION_DURATION:
+    case CM_OPTION_WITHIN:
         return "7s";
     case CM_OPTION_FRACTION:
         return "0.7";
@@ -69,6 +73,15 @@ static const char *sample_value(const cm_option *option)
     }
 }
 
+/* The option that this one belongs to, or NULL. */
+static const char *owner_of(cm_option_kind kind)
+{
+    return kind == CM_OPTION_JOIN_KEY                             ? "join"
+           : kind == CM_OPTION_WITHIN                             ? "between"
+           : kind == CM_OPTION_BANDS || kind == CM_OPTION_COMPARE ? "by"
+                                                                  : NULL;
+}
+
 /* A checkpoint is refused by its settings, so none may be missing there, and no tuning may be among them. */
 TEST(an_option_changes_the_settings_exactly_if_it_affects_the_result)
 {
@@ -76,11 +89,10 @@ TEST(an_option_changes_the_settings_exactly_if_it_affects_the_result)
     for (cm_command command = 0; command < CM_COMMAND_COUNT; command++)
         for (cm_option_walk walk = cm_options_of(command); cm_option_next(&walk);) {
             cm_options *options = cm_options_new(cm_commands[command].name, &err);
-            bool is_key = walk.option->kind == CM_OPTION_JOIN_KEY;
-            assert_true(!is_key || cm_options_set(options, "join", "table.csv", &err));
+            const char *owner = owner_of(walk.option->kind);
+            assert_true(!owner || cm_options_set(options, owner, "x", &err));
             json_t *before = cm_options_settings(options, &err);
-            assert_true(
-                cm_options_set(options, walk.option->name, is_key ? "a=b" : sample_value(walk.option), &err));
+            assert_true(cm_options_set(options, walk.option->name, sample_value(walk.option), &err));
             json_t *after = cm_options_settings(options, &err);
             assert_int_equal(!json_equal(before, after), walk.section->effect == CM_AFFECTS_RESULT);
             json_decref(before);
