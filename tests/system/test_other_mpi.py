@@ -33,6 +33,8 @@ def program():
         "CASEMILL_FETCH_PAGE_LIBRARIES": "OFF",
         "MPI_C_COMPILER": PREFIX / "bin/mpicc",
         "HDF5_ROOT": PREFIX,
+        # So that the system's libraries, too, take the newer OpenSSL that this HDF5 needs.
+        "CMAKE_EXE_LINKER_FLAGS": "-Wl,--disable-new-dtags",
     }
     run("cmake", "-S", ROOT, "-B", BUILD, *(f"-D{name}={value}" for name, value in settings.items()))
     run("cmake", "--build", BUILD, "--target", "casemill", "--parallel", len(os.sched_getaffinity(0)))
