@@ -109,15 +109,15 @@ static int arrive(messages out, messages in, MPI_Request *request)
 /* The linker sends the program's calls here. It exchanges only bytes, and only among all ranks. */
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, misc-unused-parameters) */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-__typeof__(MPI_Init) __real_MPI_Init, __wrap_MPI_Init;
+__typeof__(MPI_Init_thread) __real_MPI_Init_thread, __wrap_MPI_Init_thread;
 __typeof__(MPI_Ialltoall) __wrap_MPI_Ialltoall;
 __typeof__(MPI_Ialltoallv) __wrap_MPI_Ialltoallv;
 __typeof__(MPI_Wait) __wrap_MPI_Wait;
 __typeof__(MPI_Test) __wrap_MPI_Test;
 
-int __wrap_MPI_Init(int *argc, char ***argv)
+int __wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
-    __real_MPI_Init(argc, argv);
+    __real_MPI_Init_thread(argc, argv, required, provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     if (rank == 0 && !(shared = calloc(1, sizeof *shared + (size_t)ranks * sizeof(member))))

@@ -30,7 +30,7 @@ set_property(SOURCE ${mpi_callers} PROPERTY COMPILE_OPTIONS -include ${PROJECT_B
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${mpi_callers})
 
 add_library(casemill MODULE ${cli_sources} ${CMAKE_CURRENT_LIST_DIR}/clock.c ${CMAKE_CURRENT_LIST_DIR}/all_to_all.c)
-foreach(name cm_team_enter MPI_Init MPI_Ialltoall MPI_Ialltoallv MPI_Wait MPI_Test)
+foreach(name cm_team_enter MPI_Init_thread MPI_Ialltoall MPI_Ialltoallv MPI_Wait MPI_Test)
   target_link_options(casemill PRIVATE -Wl,--wrap=${name})
 endforeach()
 target_link_options(casemill PRIVATE -Wl,-Bsymbolic-functions)

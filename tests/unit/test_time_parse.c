@@ -106,7 +106,7 @@ TEST(months_have_names_in_seven_languages)
         const char *name = years[i];
         for (int month = 1; month <= 12; month++) {
             int length = (int)strcspn(name, " ");
-            char text[64], expected[CM_ISO_TIME_SIZE];
+            char text[64], expected[64];
             snprintf(expected, sizeof expected, "2024-%02d-05T00:00:00Z", month);
             snprintf(text, sizeof text, "5-%.*s-2024", length, name);
             expect(&usual, text, NULL, expected);
