@@ -8,7 +8,7 @@ import {
   arrows, graphOf, namedEdges, numberIn, overlappingNodes, saved, setControl, showView, shownView, strayNodes, tableOf, viewTitles,
 } from "./reading.mjs";
 
-const ALL_VIEWS = ["Overview", "Process map", "Dependency graph", "Bottlenecks", "Variants", "People", "Settings"];
+const ALL_VIEWS = ["Overview", "Process map", "Dependency graph", "Bottlenecks", "Rework", "Variants", "People", "Settings"];
 
 /** Shows each view, and checks what holds for them all. */
 async function visitAll(page, titles = ALL_VIEWS) {
