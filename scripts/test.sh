@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: scripts/test.sh [options of ctest]
-# Installs the tools, builds, and runs every test; then builds with the sanitizers and runs the quick ones again.
-# With options, such as `-L unit` or `-R system_mine`, it runs just those tests, without the sanitizers.
+# Usage: scripts/test.sh [--all | options of ctest]
+# Installs the tools, builds, and runs the linters and all tests but the slow ones.
+# --all runs those too; then it builds with the sanitizers and runs the quick ones again.
+# With options of ctest, such as `-L unit` or `-R system_mine`, it runs just those tests.
 set -euo pipefail
 
 cd "$(dirname "$0")/.."
@@ -62,11 +63,13 @@ install_python_linters
 install_arrow_python
 install_page_tools
 
-status=0
 build build-test
-run_tests build-test "$@" || status=1
-if (($# == 0)); then
+case ${1-} in
+"") run_tests build-test -LE slow ;;
+--all)
+    run_tests build-test
     build build-sanitize -DCASEMILL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
-    run_tests build-sanitize -R '^test_|^system_(mine|cli)$|^acceptance_(input|select|models)$' || status=1
-fi
-exit $status
+    run_tests build-sanitize -R '^test_|^system_(mine|cli)$|^acceptance_(input|select|models)$'
+    ;;
+*) run_tests build-test "$@" ;;
+esac

@@ -15,9 +15,17 @@ if(CASEMILL_SANITIZE)
   target_sources(casemill PRIVATE leak_check.c)
 endif()
 
-function(casemill_test name label)
+# These also have the label slow. CI has 25 minutes on two cores, so it leaves them to `scripts/test.sh --all`.
+set(slow_tests
+    system_generate system_scale system_simulated system_slow_rank system_slurm system_study system_wheel
+    browser_diagrams browser_firefox browser_graphs browser_legible browser_map browser_pointing browser_state)
+
+function(casemill_test name labels)
+  if(name IN_LIST slow_tests)
+    list(APPEND labels slow)
+  endif()
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 600 ENVIRONMENT "${test_environment}")
+  set_tests_properties(${name} PROPERTIES LABELS "${labels}" TIMEOUT 600 ENVIRONMENT "${test_environment}")
 endfunction()
 
 # Each tests/unit/test_NAME.c is a program. The other C files there are shared by all of them.

@@ -35,7 +35,7 @@ for (const teams of [30, 1200]) {
     const cases = (team, count, minutes) => times(count, [["a", 0, team], ["b", minutes, team]]);
     const traces = [...Array.from({ length: teams }, (_, i) => cases(`Team ${i}`, 4, 60)).flat(), ...cases("Tiny", 2, 600)];
     const page = await openReport(t, mine(timedLog("log.csv", traces, ["Team"]), "--by", "Team"), { view: "groups" });
-    assert.equal((await tableOf(page, "Groups"))[0].Team, "Tiny10× as long");
+    assert.equal((await tableOf(page, "Groups"))[0].Team, ["Tiny", "10× as long", "few cases"].join(""));
     for (const chart of ["Cases by group", "Case duration by group"]) assert.equal((await chartOf(page, chart)).labels[0], "Tiny");
   });
 }
