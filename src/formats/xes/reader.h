@@ -139,7 +139,7 @@ bool cm_xes_look_ahead(cm_xes_reader *reader, cm_error *err);
 
 /* For a reader that stands at an event: opens the trace around it, with all its attributes. */
 bool cm_xes_reopen_trace(cm_xes_reader *reader, cm_error *err);
-void cm_xes_scout_free(struct cm_xes_scout *scout);
+void cm_xes_scout_free(struct cm_xes_scout *ahead);
 
 /* expat.c: like cm_xes_read_until. At depth 0 it starts the document. */
 bool cm_xes_expat_read(cm_xes_reader *reader, uint64_t limit, cm_error *err);

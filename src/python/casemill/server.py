@@ -66,7 +66,7 @@ class Server:
         while not output.poll(100):
             if progress.is_due() and (bars := re.findall("\r([^\r\n]+)\033", self.last_messages())):
                 progress.show(bars[-1])
-        line = self.output.readline()
+        line: bytes = self.output.readline()
         if not line:
             raise Error(self.cause_of_end())
         return line.decode(errors="replace")
