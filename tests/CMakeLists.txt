@@ -1,4 +1,4 @@
-# Labels: unit, system, browser, fuzz, lint, acceptance. Run some with `ctest -L LABEL`.
+# Labels: unit, system, browser, fuzz, lint, acceptance, and slow. Run some with `ctest -L LABEL`.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(CASEMILL_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has pytest, h5py and matplotlib")
 set(CASEMILL_ARROW_PYTHON ${PROJECT_SOURCE_DIR}/.tools/arrow/bin/python
@@ -17,7 +17,8 @@ endif()
 
 # These also have the label slow. CI has 25 minutes on two cores, so it leaves them to `scripts/test.sh --all`.
 set(slow_tests
-    system_generate system_scale system_simulated system_slow_rank system_slurm system_study system_wheel
+    acceptance_scale system_budget system_generate system_parquet system_questions system_scale system_select
+    system_server system_simulated system_slow_rank system_slurm system_study system_wheel
     browser_diagrams browser_firefox browser_graphs browser_legible browser_map browser_pointing browser_state)
 
 function(casemill_test name labels)
