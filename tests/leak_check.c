@@ -12,6 +12,14 @@ int MPI_Init(int *argc, char ***argv)
     return status;
 }
 
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
+{
+    __lsan_disable();
+    int status = PMPI_Init_thread(argc, argv, required, provided);
+    __lsan_enable();
+    return status;
+}
+
 int MPI_Finalize(void)
 {
     __lsan_do_leak_check();

@@ -111,7 +111,7 @@ static void reduce(leg *own, const cm_team *team, cm_time end_of_log, cm_error *
     cm_team_reduce(team, own->counts, COUNTS);
     cm_team_reduce(team, own->sketch.counts, CM_SKETCH_BINS);
     cm_team_reduce_sums(team, 0, &own->times.total, 1);
-    cm_sketch_mark(&own->sketch);
+    cm_sketch_sum_up(&own->sketch);
     if (team->rank == 0 && own->counts[REACHED])
         own->times = cm_durations_of(&own->sketch, own->counts[REACHED], own->times.total, -most[0], most[1]);
 }

@@ -150,14 +150,13 @@ static bool add(void *state, const cm_measures *measures, cm_error *err)
 
 static bool read_row(cm_table_cursor *cursor, cm_error *err)
 {
-    const cm_totals *totals = cursor->table->totals;
-    const cm_step *step = &totals->steps[cursor->index - 1];
+    const cm_step *step = &cursor->table->totals->steps[cursor->index - 1];
     const cm_durations *wait = &step->wait;
     const cm_value row[] = {CM_VALUE(id, step->source),
                             CM_VALUE(id, step->target),
                             CM_VALUE(count, step->count),
                             CM_VALUE(count, step->cases),
-                            CM_VALUE(fraction, cm_step_dependency(totals, step)),
+                            CM_VALUE(fraction, cm_step_dependency(step)),
                             CM_SECONDS(wait->total),
                             CM_SECONDS(cm_mean(wait->total, step->count)),
                             CM_SECONDS(wait->median),
@@ -188,6 +187,24 @@ static bool spool_waits(void *spool, cm_text key, const cm_timing_totals *totals
     return cm_spool_append(spool, totals, sizeof *totals, err);
 }
 
+/* The steps into an activity come by ascending source, as those out of it stand by target. So one place for
+ * each activity moves through them. */
+static void count_ways_back(cm_totals *totals, cm_error *err)
+{
+    cm_step *steps = totals->steps, *const end = steps + totals->step_count;
+    const cm_step **places = cm_allocate(totals->activities.count, sizeof(cm_step *), err);
+    for (size_t i = totals->step_count; places && i--;)
+        places[steps[i].source] = &steps[i];
+    for (cm_step *step = steps; places && step < end; step++) {
+        const cm_step *back = places[step->target];
+        while (back && back + 1 < end && back[1].source == step->target && back->target < step->source)
+            back++;
+        places[step->target] = back;
+        step->back = back && back->target == step->source ? back->count : 0;
+    }
+    free((void *)places);
+}
+
 /* Both spools have the same steps, in the same order. */
 static void list_steps(const tally *t, const cm_spool *counts, const cm_spool *waits, cm_answer *answer,
                        cm_error *err)
@@ -202,12 +219,17 @@ static void list_steps(const tally *t, const cm_spool *counts, const cm_spool *w
     while (totals->steps && cm_spool_next(&readers[0], &entry, sizeof entry, err) &&
            cm_spool_next(&readers[1], &timing, sizeof timing, err)) {
         timing.durations.total = entry.sum;
-        totals->steps[totals->step_count++] =
-            (cm_step){timing.durations, entry.count, timing.counters[CASES],
-                      answer->activity_ids[entry.cell / t->side], answer->activity_ids[entry.cell % t->side]};
+        totals->steps[totals->step_count++] = (cm_step){timing.durations,
+                                                        entry.count,
+                                                        timing.counters[CASES],
+                                                        0,
+                                                        answer->activity_ids[entry.cell / t->side],
+                                                        answer->activity_ids[entry.cell % t->side]};
     }
     cm_spool_reader_free(&readers[0]);
     cm_spool_reader_free(&readers[1]);
+    if (totals->steps)
+        count_ways_back(totals, err);
 }
 
 static bool finish(void *state, const cm_analysis_plan *plan, cm_answer *answer, cm_error *err)

@@ -141,7 +141,7 @@ static void list_durations(time_tally *tally, cm_totals *totals, cm_error *err)
     if (!totals->duration_bins)
         return;
     cm_sketch *sketch = &tally->durations;
-    cm_sketch_mark(sketch);
+    cm_sketch_sum_up(sketch);
     for (size_t bin = 0; (bin = cm_sketch_next(sketch, bin)) < CM_SKETCH_BINS; bin++)
         totals->duration_bins[totals->duration_bin_count++] =
             (cm_duration_bin){cm_sketch_bin_low(bin), cm_sketch_bin_low(bin + 1), sketch->counts[bin]};

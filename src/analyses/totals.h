@@ -39,6 +39,7 @@ static inline cm_durations cm_durations_of(const cm_sketch *sketch, uint64_t cou
 typedef struct {
     cm_durations wait;
     uint64_t count, cases;
+    uint64_t back; /* how often it is taken the other way round. A loop is its own way back */
     uint32_t source, target;
 } cm_step;
 
@@ -106,7 +107,7 @@ static inline double cm_dependency(uint64_t forth, uint64_t back)
     return ((double)forth - (double)back) / ((double)forth + (double)back + 1);
 }
 
-/* Of one of the totals' steps: its dependency, and how often it is taken the other way round. A loop is its
- * own way back. */
-double cm_step_dependency(const cm_totals *totals, const cm_step *step);
-uint64_t cm_step_count_back(const cm_totals *totals, const cm_step *step);
+static inline double cm_step_dependency(const cm_step *step)
+{
+    return cm_dependency(step->count, step->source == step->target ? 0 : step->back);
+}

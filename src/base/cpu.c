@@ -9,9 +9,9 @@ static cm_kernel best_supported(void)
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
         !__builtin_cpu_supports("pclmul"))
         return CM_KERNEL_PORTABLE;
-    if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vl"))
-        return CM_KERNEL_AVX2;
-    return __builtin_cpu_supports("avx512vbmi2") ? CM_KERNEL_AVX512 : CM_KERNEL_AVX512BW;
+    /* The processors that have AVX-512 without VBMI2 slow their clock for it, and lose more than they gain.
+     */
+    return __builtin_cpu_supports("avx512vbmi2") ? CM_KERNEL_AVX512 : CM_KERNEL_AVX2;
 #else
     return CM_KERNEL_PORTABLE;
 #endif
@@ -29,6 +29,6 @@ cm_kernel cm_kernel_best(void)
 
 const char *cm_kernel_name(cm_kernel kernel)
 {
-    static const char *const names[] = {"portable", "avx2", "avx512bw", "avx512"};
+    static const char *const names[] = {"portable", "avx2", "avx512"};
     return names[kernel];
 }

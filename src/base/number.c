@@ -42,23 +42,20 @@ static size_t put_decimals(uint64_t millionths, char *out)
     return length;
 }
 
+/* A value that needs more than 64 bits is split, so that its last 13 whole digits and its decimals do not. */
 static size_t put_millionths(cm_sum value, char *out)
 {
-    const uint64_t split = UINT64_C(10000000000000000000); /* the 13 last whole digits, and the decimals */
-    char whole[CM_NUMBER_SIZE] = {0};
-    uint64_t low = (uint64_t)value;
+    const uint64_t split = UINT64_C(10000000000000000000);
+    const uint64_t low = CM_LIKELY(value < split) ? (uint64_t)value : (uint64_t)(value % split);
     size_t length;
     if (CM_LIKELY(value < split)) {
-        length = cm_format_count(low / MILLION, whole);
+        length = cm_format_count(low / MILLION, out);
     } else {
-        low = (uint64_t)(value % split);
-        length = cm_format_count((uint64_t)(value / split / 10), whole);
-        length -= whole[0] == '0';
-        whole[length++] = (char)('0' + value / split % 10);
-        put_digits(low / MILLION, 13, whole + length);
+        length = value / split < 10 ? 0 : cm_format_count((uint64_t)(value / split / 10), out);
+        out[length++] = (char)('0' + value / split % 10);
+        put_digits(low / MILLION, 13, out + length);
         length += 13;
     }
-    memcpy(out, whole, 34);
     return length + put_decimals(low % MILLION, out + length);
 }
 

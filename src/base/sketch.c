@@ -7,36 +7,49 @@ int64_t cm_sketch_bin_low(size_t bin)
     return (int64_t)(bin < 64 ? bin : (64 + bin % 64) << (bin / 64 - 1));
 }
 
-void cm_sketch_add_bins(cm_sketch *sketch, const uint16_t *bins, size_t count)
+static uint16_t bin_at(const char *bytes)
 {
-    /* Marking a bin waits for the mark before it, so a long list marks them afterwards. */
-    bool is_long = count > CM_SKETCH_BINS / 2;
-    for (size_t i = 0; !is_long && i < count; i++)
-        cm_sketch_add(sketch, bins[i], 1);
-    for (size_t i = 0; is_long && i < count; i++)
-        sketch->counts[bins[i]]++;
-    if (is_long)
-        cm_sketch_mark(sketch);
+    uint16_t bin;
+    memcpy(&bin, bytes, sizeof bin);
+    return bin;
 }
 
-void cm_sketch_mark(cm_sketch *sketch)
+void cm_sketch_add_bins(cm_sketch *sketch, cm_text bins)
 {
-    for (size_t word = 0; word < CM_SKETCH_BINS / 64; word++) {
-        uint64_t occupied = 0;
-        for (size_t bit = 64; bit--;)
-            occupied = occupied << 1 | (sketch->counts[64 * word + bit] != 0);
-        sketch->occupied[word] = occupied;
+    /* Adding to an octave waits for the addition before it, so a long list sums them up afterwards. */
+    const bool is_long = bins.length / sizeof(uint16_t) > CM_SKETCH_BINS / 2;
+    for (size_t at = 0; !is_long && at < bins.length; at += sizeof(uint16_t))
+        cm_sketch_add(sketch, bin_at(bins.bytes + at), 1);
+    for (size_t at = 0; is_long && at < bins.length; at += sizeof(uint16_t))
+        sketch->counts[bin_at(bins.bytes + at)]++;
+    if (is_long)
+        cm_sketch_sum_up(sketch);
+}
+
+void cm_sketch_sum_up(cm_sketch *sketch)
+{
+    for (size_t octave = 0; octave < CM_SKETCH_OCTAVES; octave++) {
+        uint64_t sum = 0;
+        for (size_t bin = 64 * octave; bin < 64 * (octave + 1); bin++)
+            sum += sketch->counts[bin];
+        sketch->octaves[octave] = sum;
     }
 }
 
 size_t cm_sketch_next(const cm_sketch *sketch, size_t bin)
 {
-    for (; bin < CM_SKETCH_BINS; bin = (bin | 63) + 1) {
-        uint64_t ahead = sketch->occupied[bin / 64] >> bin % 64;
-        if (ahead)
-            return bin + (size_t)__builtin_ctzll(ahead);
-    }
-    return CM_SKETCH_BINS;
+    while (bin < CM_SKETCH_BINS && sketch->counts[bin] == 0)
+        bin = sketch->octaves[bin / 64] ? bin + 1 : (bin / 64 + 1) * 64;
+    return bin;
+}
+
+/* The index of the count in which *place falls. It becomes the place within that. */
+static size_t find_place(const uint64_t *counts, uint64_t *place)
+{
+    size_t index = 0;
+    while (*place >= counts[index])
+        *place -= counts[index++];
+    return index;
 }
 
 /* The duration with `place` others before it. */
@@ -44,9 +57,8 @@ static int64_t duration_at(const cm_sketch *sketch, uint64_t count, uint64_t pla
 {
     if (place == 0 || place + 1 >= count)
         return place == 0 ? min : max;
-    size_t bin = cm_sketch_next(sketch, 0);
-    for (; place >= sketch->counts[bin]; bin = cm_sketch_next(sketch, bin + 1))
-        place -= sketch->counts[bin];
+    const size_t first = 64 * find_place(sketch->octaves, &place),
+                 bin = first + find_place(sketch->counts + first, &place);
     int64_t middle = (cm_sketch_bin_low(bin) + cm_sketch_bin_low(bin + 1)) / 2;
     return CM_CLAMP(middle, min, max);
 }
@@ -85,7 +97,8 @@ void cm_sketch_add_packed(cm_sketch *sketch, cm_text packed)
 
 void cm_sketch_clear(cm_sketch *sketch)
 {
-    for (size_t word = 0; word < CM_SKETCH_BINS / 64; word++)
-        for (uint64_t *bits = &sketch->occupied[word]; *bits; *bits &= *bits - 1)
-            sketch->counts[64 * word + (size_t)__builtin_ctzll(*bits)] = 0;
+    for (size_t octave = 0; octave < CM_SKETCH_OCTAVES; octave++)
+        if (sketch->octaves[octave])
+            memset(sketch->counts + 64 * octave, 0, 64 * sizeof *sketch->counts);
+    memset(sketch->octaves, 0, sizeof sketch->octaves);
 }

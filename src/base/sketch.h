@@ -4,12 +4,13 @@
 
 #include "base/buffer.h"
 
-#define CM_SKETCH_BINS (54 * 64) /* up to 2^59 microseconds, which is more than 9999 years */
+#define CM_SKETCH_OCTAVES 54 /* up to 2^59 microseconds, which is more than 9999 years */
+#define CM_SKETCH_BINS (CM_SKETCH_OCTAVES * 64)
 
 /* Zeroed is empty. */
 typedef struct {
     uint64_t counts[CM_SKETCH_BINS];
-    uint64_t occupied[CM_SKETCH_BINS / 64];
+    uint64_t octaves[CM_SKETCH_OCTAVES]; /* the sums of 64 bins, so that a quantile is found in few steps */
 } cm_sketch;
 
 static inline uint16_t cm_sketch_bin(int64_t duration)
@@ -24,14 +25,14 @@ int64_t cm_sketch_bin_low(size_t bin);
 static inline void cm_sketch_add(cm_sketch *sketch, size_t bin, uint64_t count)
 {
     sketch->counts[bin] += count;
-    sketch->occupied[bin / 64] |= UINT64_C(1) << bin % 64;
+    sketch->octaves[bin / 64] += count;
 }
 
-/* Adds one to each of the bins. */
-void cm_sketch_add_bins(cm_sketch *sketch, const uint16_t *bins, size_t count);
+/* Adds one to each bin of a list of uint16_t, which need not be aligned. */
+void cm_sketch_add_bins(cm_sketch *sketch, cm_text bins);
 
-/* Sets `occupied` after `counts` were changed directly. */
-void cm_sketch_mark(cm_sketch *sketch);
+/* Sets `octaves` after `counts` were changed directly. */
+void cm_sketch_sum_up(cm_sketch *sketch);
 
 /* The first occupied bin from `bin` on, or CM_SKETCH_BINS. */
 size_t cm_sketch_next(const cm_sketch *sketch, size_t bin);

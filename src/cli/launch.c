@@ -86,13 +86,13 @@ static void suggest_quick_start(void)
 }
 
 /* The environment outranks a site's mca-params.conf, so what bears on a launcher's ranks is left alone. */
-void cm_launch_begin(void)
+void cm_launch_begin(bool with_threads)
 {
     if (!getenv("PMIX_RANK"))
         suggest("OMPI_MCA_ess_singleton_isolated", "1"); /* if alone: no daemon, and no need for ssh */
     if (!cm_launched())
         suggest_quick_start();
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &(int){0}); /* explore talks HTTP in a thread */
+    MPI_Init_thread(NULL, NULL, with_threads ? MPI_THREAD_FUNNELED : MPI_THREAD_SINGLE, &(int){0});
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
 }
 

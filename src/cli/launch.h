@@ -9,7 +9,7 @@ bool cm_launched(void);
 /* Whether it is rank 0, or alone. It works without MPI too, so that help is printed once and at once. */
 bool cm_launched_first(void);
 
-void cm_launch_begin(void);
+void cm_launch_begin(bool with_threads);
 
 /* Warns if the launcher's tasks have not become one job. */
 void cm_launch_check(const cm_observer *observer);

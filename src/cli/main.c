@@ -126,7 +126,7 @@ int main(int argc, char *argv[])
     bool has_job = options && !options->help;
     bool needs_mpi = has_job || (!cm_ok(&err) && cm_launched());
     if (needs_mpi)
-        cm_launch_begin();
+        cm_launch_begin(has_job && options->command == CM_EXPLORE); /* which talks HTTP in a thread */
     if (has_job)
         run(options, &err);
     conclude(&err);

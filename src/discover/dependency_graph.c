@@ -36,7 +36,7 @@ bool cm_dependency_graph(const cm_totals *totals, uint64_t min_count, double min
         const cm_step *step = &totals->steps[i];
         ok = offer(&into,
                    (cm_graph_edge){CM_GRAPH_FIRST_NAMED + step->source, CM_GRAPH_FIRST_NAMED + step->target,
-                                   step->count, cm_step_dependency(totals, step)},
+                                   step->count, cm_step_dependency(step)},
                    err);
     }
     for (uint32_t i = 0; ok && i < activities->count; i++)

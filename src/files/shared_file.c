@@ -9,6 +9,8 @@
 #include "files/stream/zstd.h"
 
 #define LONGEST_PIECE (2 * CM_MIB)
+#define LEAST_WRITTEN (32 * CM_KIB) /* a shorter piece is not worth a call of the system */
+#define SYNCED_AT_ONCE (4 * CM_MIB)
 
 /* Rank 0 makes the file, and tells the others where it grows. */
 static bool open_everywhere(cm_shared_file *file, cm_output *output, const char *name, cm_error *err)
@@ -62,13 +64,35 @@ bool cm_shared_file_open_in(cm_shared_file *file, cm_workspace space, const cm_o
     return open_everywhere(file, folder, name, err);
 }
 
+/* Starts the disk on them now, so that little is left to wait for at the end. */
+static void start_syncing(const cm_shared_file *file, uint64_t offset, uint64_t length)
+{
+    if (length && !file->is_private)
+        sync_file_range(file->descriptor, (off_t)offset, (off_t)length, SYNC_FILE_RANGE_WRITE);
+}
+
+/* Rank 0 knows where its part begins, so it writes that while the others still make theirs. */
+static bool write_ahead(cm_shared_file *file, cm_text piece, cm_error *err)
+{
+    const uint64_t before = file->ahead;
+    file->ahead += piece.length;
+    if (!cm_file_write(file->descriptor, file->name, piece.bytes, piece.length, file->size + before, err))
+        return false;
+    if (before / SYNCED_AT_ONCE < file->ahead / SYNCED_AT_ONCE)
+        start_syncing(file, file->size, file->ahead / SYNCED_AT_ONCE * SYNCED_AT_ONCE);
+    return true;
+}
+
 static bool add_compressed(cm_shared_file *file, cm_text piece, cm_error *err)
 {
     uint32_t decoded_size = (uint32_t)piece.length;
     if (!cm_compress(file->compressor, &piece, err))
         return false;
     uint32_t entry[] = {(uint32_t)piece.length, decoded_size};
-    return cm_spool_append(&file->waiting, piece.bytes, piece.length, err) &&
+    const bool is_written =
+        file->team->rank == 0 && cm_spool_size(&file->waiting) == 0 && piece.length >= LEAST_WRITTEN;
+    return (is_written ? write_ahead(file, piece, err)
+                       : cm_spool_append(&file->waiting, piece.bytes, piece.length, err)) &&
            (file->packing != CM_PACK_ZSTD || cm_spool_append(&file->frames, entry, sizeof entry, err));
 }
 
@@ -85,8 +109,9 @@ static void write_spool(const cm_shared_file *file, const cm_spool *spool, uint6
     for (uint64_t at = 0, size = cm_spool_size(spool); at < size && cm_ok(err); at += LONGEST_PIECE) {
         size_t length = CM_MIN(size - at, LONGEST_PIECE);
         const char *bytes = cm_spool_take(&reader, length, err);
-        if (bytes)
-            cm_file_write(file->descriptor, file->name, bytes, length, offset + at, err);
+        if (bytes && cm_file_write(file->descriptor, file->name, bytes, length, offset + at, err) &&
+            length == LONGEST_PIECE)
+            start_syncing(file, offset + at, length);
     }
     cm_spool_reader_free(&reader);
 }
@@ -95,19 +120,16 @@ bool cm_shared_file_end_round(cm_shared_file *file, bool *more, cm_error *err)
 {
     if (file->is_relayed && cm_collect(file->team, &file->waiting, err) && file->team->rank)
         cm_spool_clear(&file->waiting);
-    if (file->is_private && cm_collect(file->team, &file->waiting, err) && file->team->rank)
-        cm_spool_clear(&file->waiting);
-    uint64_t length = cm_spool_size(&file->waiting);
+    const uint64_t length = file->ahead + cm_spool_size(&file->waiting);
     uint64_t offset = file->size + cm_team_sum_before(file->team, length);
     enum { END, MORE, VOTES };
     int64_t votes[VOTES] = {[END] = (int64_t)(offset + length), [MORE] = *more};
     if (!cm_team_agree_on_most(file->team, votes, VOTES, err) ||
         (file->packing == CM_PACK_ZSTD && !cm_collect(file->team, &file->frames, err)))
         return false;
-    write_spool(file, &file->waiting, offset, err);
-    /* Starts the disk on it now, so that little is left to wait for at the end. */
-    if (length && !file->is_private)
-        sync_file_range(file->descriptor, (off_t)offset, (off_t)length, SYNC_FILE_RANGE_WRITE);
+    write_spool(file, &file->waiting, offset + file->ahead, err);
+    start_syncing(file, offset, length);
+    file->ahead = 0;
     cm_spool_clear(&file->waiting);
     if (file->team->rank)
         cm_spool_clear(&file->frames);

@@ -22,6 +22,7 @@ typedef struct {
     cm_spool waiting;       /* this rank's part of the round */
     cm_spool frames;        /* the seek table's entries: on rank 0 all so far, elsewhere this round's */
     uint64_t size;          /* of the finished rounds, on disk */
+    uint64_t ahead;         /* the bytes of this round that rank 0 has written already */
     uint64_t guarded_cells; /* for the caller to count this rank's; see formats/csv/writer.h */
     int descriptor;
 
@@ -39,7 +40,7 @@ bool cm_shared_file_open(cm_shared_file *file, cm_workspace space, const cm_opti
 bool cm_shared_file_open_in(cm_shared_file *file, cm_workspace space, const cm_options *options,
                             cm_output *folder, const char *name, cm_error *err);
 
-/* Not collective. Copies the piece. */
+/* Not collective. Copies or writes the piece. */
 bool cm_shared_file_add(cm_shared_file *file, cm_text piece, cm_error *err);
 
 /* Collective: writes what was added. *more becomes true if it is true on any rank. False if the ranks agreed

@@ -2,8 +2,8 @@
 
 #define SHORT_RECORD 48 /* is copied with whatever follows it, which needs no branch on its size */
 #define AT_ONCE 32
-#define ROW_PER_RECORD 3 /* a usual row is a little more than that many times its record */
-#define INBOX_ROUNDS 3   /* very short rows grow that much as records */
+#define READ_AHEAD 2048 /* bytes: the processor itself stops at the end of each page */
+#define INBOX_ROUNDS 3  /* very short rows grow that much as records */
 
 _Static_assert(SHORT_RECORD <= CM_PADDING, "a short record is read past its end");
 
@@ -37,6 +37,7 @@ static bool scatter(cm_record_layout layout, cm_text records, cm_buckets *bucket
         const char *const fetched = ahead;
         for (size_t i = 0; i < AT_ONCE && ahead < end; i++, ahead += cm_record_size(&layout, ahead)) {
             const char *at = tails[bucket_of(ahead, count)].at;
+            cm_prefetch_at(ahead, READ_AHEAD);
             cm_prefetch_at(at, 0);
             cm_prefetch_at(at, SHORT_RECORD - 1);
         }
@@ -60,7 +61,7 @@ bool cm_router_init(cm_router *router, cm_team *team, cm_post_plan plan, cm_erro
 {
     plan.inbox_limit = INBOX_ROUNDS * router->round_bytes;
     plan.sink = (cm_mail_sink){receive, router};
-    plan.outbox_size = router->round_bytes / ROW_PER_RECORD;
+    plan.outbox_size = router->round_bytes; /* mostly too much, but what is not touched costs nothing */
     return cm_post_init(&router->post, team, plan, err);
 }
 
@@ -73,9 +74,8 @@ void cm_router_free(cm_router *router)
 /* With equally many lanes for each rank, a case goes to the same rank as without them. */
 bool cm_router_emulate(cm_router *router, size_t ranks, size_t real, cm_error *err)
 {
-    return ranks / real < 2 ||
-           (cm_outbox_init(&router->study_lanes, ranks / real * real, err) &&
-            cm_outbox_expect(&router->study_lanes, router->round_bytes / ROW_PER_RECORD, err));
+    return ranks / real < 2 || (cm_outbox_init(&router->study_lanes, ranks / real * real, err) &&
+                                cm_outbox_expect(&router->study_lanes, router->round_bytes, err));
 }
 
 bool cm_router_gather(cm_router *router, cm_error *err)

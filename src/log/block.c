@@ -80,59 +80,6 @@ bool cm_block_copy(const cm_block *from, cm_block *to, cm_buffer *memory, cm_err
     return true;
 }
 
-#define GATHER(to, from)               \
-    for (size_t i = 0; i < count; i++) \
-    (to)[i] = (from)[chosen[i]]
-
-static void pick_events(const cm_block *from, const uint32_t *chosen, size_t count, const cm_block *to)
-{
-    GATHER(to->starts, from->starts);
-    GATHER(to->activities, from->activities);
-    GATHER(to->resources, from->resources);
-    if (from->parts & CM_HAS_ENDS)
-        GATHER(to->ends, from->ends);
-    if (from->paired)
-        GATHER(to->paired, from->paired);
-    if (from->verdicts)
-        GATHER(to->verdicts, from->verdicts);
-    if (from->positions)
-        GATHER(to->positions, from->positions);
-    if (from->cells)
-        GATHER(to->cells, from->cells);
-    for (size_t slot = 0; slot < from->schema->slot_count; slot++)
-        GATHER(to->codes + slot * to->capacity, from->codes + slot * from->capacity);
-}
-
-/* Whether an event opens a case is a toss-up, so each one is written down as the next case's first, and stays
- * there only if it does. */
-static void pick_cases(const cm_block *from, const uint32_t *chosen, cm_block *to)
-{
-    uint32_t *restrict firsts = to->firsts, *restrict cases = to->cases, count = 0, before = CM_NO_ID;
-    for (uint32_t i = 0, events = (uint32_t)to->count; i < events; i++) {
-        const uint32_t own = from->cases[chosen[i]];
-        firsts[count] = i;
-        count += own != before;
-        cases[i] = count - 1;
-        before = own;
-    }
-    firsts[count] = (uint32_t)to->count;
-    to->case_count = count;
-    for (size_t c = 0; from->ids && c < count; c++)
-        to->ids[c] = from->ids[from->cases[chosen[firsts[c]]]];
-}
-
-bool cm_block_pick(const cm_block *from, const uint32_t *chosen, size_t count, cm_block *to,
-                   cm_buffer *memory, cm_error *err)
-{
-    *to = *from;
-    to->count = count;
-    if (!cm_block_lay_out(to, memory, count, CM_MIN(count, from->case_count), err))
-        return false;
-    pick_events(from, chosen, count, to);
-    pick_cases(from, chosen, to);
-    return true;
-}
-
 uint64_t cm_block_rows(const cm_block *block, size_t first, size_t end)
 {
     uint64_t rows = end - first;

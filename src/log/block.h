@@ -67,10 +67,6 @@ bool cm_block_copy(const cm_block *from, cm_block *to, cm_buffer *memory, cm_err
 /* Points such a block to where the bytes of that memory are now. */
 void cm_block_place(cm_block *block, char *memory);
 
-/* Makes `to` a block of the chosen events of `from`, which ascend and may be none. It borrows the text. */
-bool cm_block_pick(const cm_block *from, const uint32_t *chosen, size_t count, cm_block *to,
-                   cm_buffer *memory, cm_error *err);
-
 /* Appends a cm_event for each of so many events. */
 bool cm_block_append_events(const cm_block *block, size_t first, size_t count, cm_buffer *events,
                             cm_error *err);

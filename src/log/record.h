@@ -1,10 +1,13 @@
 /* An event on its way to its case: what lanes, buckets and checkpoints hold.
  *
- *   head        8 bytes   from its lowest bit: the record's size (12 bits), the id's length (8), and the ids
- * of the activity (20) and the resource (24) hash        4         of the case id, which is hashed once start
- * 8 fields                those of cm_record_layout that the log needs, the same in all its records sizes 4 +
- * 4     the size and the id's length, only if the head has no room for them and says 0 case id empty if it is
- * that of the record before, which is how a run of rows is combined cells                 see log/cells.h */
+ * - Head, 8 bytes. From its lowest bit: the record's size (12 bits), the id's length (8), and the ids of the
+ *   activity (20) and the resource (24).
+ * - Hash of the case id, 4 bytes, so that the id is hashed once.
+ * - Start, 8 bytes.
+ * - The fields of cm_record_layout that the log needs, the same in all its records.
+ * - The size and the id's length, 4 bytes each, only if the head has no room for them and says 0.
+ * - The case id. It is empty if it is that of the record before, which is how a run of rows is combined.
+ * - The cells: see log/cells.h. */
 #pragma once
 
 #include <stddef.h>

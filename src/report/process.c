@@ -55,13 +55,13 @@ static bool choose_steps(const cm_totals *totals, bool *steps, bool *activities,
 }
 
 /* The page needs `back` for the dependency, also where it does not hold that step. */
-static void write_step(cm_page_json *json, const cm_step *step, uint64_t back)
+static void write_step(cm_page_json *json, const cm_step *step)
 {
     cm_page_open(json, '[');
     cm_page_count(json, step->source);
     cm_page_count(json, step->target);
     cm_page_count(json, step->count);
-    cm_page_count(json, back);
+    cm_page_count(json, step->back);
     cm_page_count(json, step->cases);
     cm_page_seconds(json, step->wait.total);
     cm_page_seconds(json, (uint64_t)step->wait.min);
@@ -81,7 +81,7 @@ static void write_steps(cm_page_json *json, const cm_totals *totals, const bool 
         const cm_step *step = &totals->steps[i];
         waiting += step->wait.total;
         if (steps[i] && activities[step->source] && activities[step->target])
-            write_step(json, step, cm_step_count_back(totals, step));
+            write_step(json, step);
         else
             omitted++;
     }

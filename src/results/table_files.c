@@ -12,8 +12,11 @@
 
 #define LEAST_SHARED_ROWS 20000
 #define PIECE (128 * CM_KIB)
-#define LONGEST_NUMBER (CM_NUMBER_SIZE + CM_ISO_TIME_SIZE)
+#define SHORT_CELL (CM_NUMBER_SIZE + CM_ISO_TIME_SIZE + 1) /* any number, or a short name, with its comma */
+#define SHORT_NAME ((size_t)CM_PADDING)
 #define KNOWN_FRACTION_BITS 8
+
+_Static_assert(SHORT_NAME < SHORT_CELL, "which is all the room that a cell is sure of");
 
 /* A long table has mostly the same few, since they come from small counts. */
 typedef struct {
@@ -30,7 +33,7 @@ typedef struct {
     cm_writer *alone; /* the text goes to one of these */
     cm_shared_file *together;
     cm_error *err;
-    bool *is_plain[2];       /* of activities and resources: a name may fill a million cells */
+    cm_text *short_names[2]; /* of activities and resources; empty for those that are long or need quotes */
     cm_dictionary spellings; /* of activities, in a variant */
     known_fraction fractions[1 << KNOWN_FRACTION_BITS];
 } speller;
@@ -52,14 +55,15 @@ static void put_string(speller *s, const char *string)
 static void prepare(speller *s, cm_field_type type)
 {
     const cm_nodes *nodes = cm_table_nodes(s->table, type);
-    bool **is_plain = &s->is_plain[type == CM_FIELD_RESOURCE];
+    cm_text **short_names = &s->short_names[type == CM_FIELD_RESOURCE];
     for (size_t id = 0; type == CM_FIELD_VARIANT && id < nodes->count; id++)
         cm_csv_add_spelling(&s->spellings, nodes->names[id], s->err);
-    if ((type != CM_FIELD_ACTIVITY && type != CM_FIELD_RESOURCE) || *is_plain)
+    if ((type != CM_FIELD_ACTIVITY && type != CM_FIELD_RESOURCE) || *short_names)
         return;
-    *is_plain = cm_allocate(nodes->count, sizeof **is_plain, s->err);
-    for (size_t id = 0; *is_plain && id < nodes->count; id++)
-        (*is_plain)[id] = cm_csv_is_plain(nodes->names[id]);
+    *short_names = cm_allocate(nodes->count, sizeof **short_names, s->err);
+    for (size_t id = 0; *short_names && id < nodes->count; id++)
+        if (nodes->names[id].length <= SHORT_NAME && cm_csv_is_plain(nodes->names[id]))
+            (*short_names)[id] = nodes->names[id];
 }
 
 static void put_header(speller *s)
@@ -83,15 +87,6 @@ static void put_variant(speller *s, cm_text ids)
             pass_on(s);
     }
     put_string(s, "]\"");
-}
-
-static void put_name(speller *s, cm_field_type type, uint32_t id)
-{
-    const cm_text name = cm_table_nodes(s->table, type)->names[id];
-    if (CM_UNLIKELY(!s->is_plain[type == CM_FIELD_RESOURCE][id]))
-        cm_csv_append_field(&s->text, name, s->guard, s->guarded_cells, s->err);
-    else if (cm_buffer_reserve(&s->text, name.length, s->err))
-        s->text.length = (size_t)(cm_padded_copy(s->text.bytes + s->text.length, name) - s->text.bytes);
 }
 
 static size_t spell_fraction(speller *s, double value, char *to)
@@ -119,16 +114,54 @@ static size_t spell_number(speller *s, cm_field_type type, const cm_value *value
     return sign + cm_format_seconds((cm_sum)(sign ? -value->microseconds : value->microseconds), to + sign);
 }
 
-static void put_cell(speller *s, cm_field_type type, const cm_value *value)
+/* Returns the byte after the cell, or NULL if it is not short. */
+static char *spell_short(speller *s, cm_field_type type, const cm_value *value, char *to)
 {
-    if (type == CM_FIELD_ACTIVITY || type == CM_FIELD_RESOURCE)
-        put_name(s, type, value->id);
-    else if (type == CM_FIELD_TEXT)
-        cm_csv_append_field(&s->text, value->text, s->guard, s->guarded_cells, s->err);
-    else if (type == CM_FIELD_VARIANT)
+    if (value->is_empty)
+        return to;
+    if (type == CM_FIELD_TEXT || type == CM_FIELD_VARIANT)
+        return NULL;
+    if (type != CM_FIELD_ACTIVITY && type != CM_FIELD_RESOURCE)
+        return to + spell_number(s, type, value, to);
+    const cm_text name = s->short_names[type == CM_FIELD_RESOURCE][value->id];
+    return name.length ? cm_padded_copy(to, name) : NULL;
+}
+
+static void put_long(speller *s, cm_field_type type, const cm_value *value)
+{
+    if (type == CM_FIELD_VARIANT)
         put_variant(s, value->text);
-    else if (cm_buffer_reserve(&s->text, LONGEST_NUMBER, s->err))
-        s->text.length += spell_number(s, type, value, s->text.bytes + s->text.length);
+    else
+        cm_csv_append_field(
+            &s->text, type == CM_FIELD_TEXT ? value->text : cm_table_nodes(s->table, type)->names[value->id],
+            s->guard, s->guarded_cells, s->err);
+}
+
+/* The end of the text, with room for a row of short cells. NULL on failure. */
+static char *room_for_row(speller *s)
+{
+    return cm_buffer_reserve(&s->text, s->table->form.field_count * SHORT_CELL, s->err)
+               ? s->text.bytes + s->text.length
+               : NULL;
+}
+
+static void put_row(speller *s, const cm_value *row)
+{
+    const cm_field *field = s->table->form.fields, *const end = field + s->table->form.field_count;
+    char *at = room_for_row(s);
+    for (; at && field < end; field++, row++) {
+        char *after = spell_short(s, field->type, row, at);
+        if (CM_UNLIKELY(!after)) {
+            s->text.length = (size_t)(at - s->text.bytes);
+            put_long(s, field->type, row);
+            if (!(after = room_for_row(s)))
+                return;
+        }
+        *after = field + 1 < end ? ',' : '\n';
+        at = after + 1;
+    }
+    if (at)
+        s->text.length = (size_t)(at - s->text.bytes);
 }
 
 static void put_rows(speller *s, uint64_t count)
@@ -138,19 +171,15 @@ static void put_rows(speller *s, uint64_t count)
         prepare(s, form->fields[i].type);
     cm_table_cursor cursor = cm_table_cursor_new(s->table, s->err);
     while (cursor.index < count && cm_table_next(&cursor, s->err)) {
-        for (size_t i = 0; i < form->field_count; i++) {
-            if (!cursor.row[i].is_empty)
-                put_cell(s, form->fields[i].type, &cursor.row[i]);
-            cm_buffer_append(&s->text, i + 1 < form->field_count ? "," : "\n", 1, s->err);
-        }
+        put_row(s, cursor.row);
         if (s->text.length >= PIECE)
             pass_on(s);
     }
     pass_on(s);
     cm_table_cursor_free(&cursor);
     cm_buffer_free(&s->text);
-    free(s->is_plain[0]);
-    free(s->is_plain[1]);
+    free(s->short_names[0]);
+    free(s->short_names[1]);
     cm_dictionary_free(&s->spellings);
 }
 

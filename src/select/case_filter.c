@@ -52,7 +52,7 @@ static bool take(void *context, const cm_block *block, cm_error *err)
 {
     cm_case_filter *filter = context;
     if (!CM_RESERVE(filter->refusals, filter->refusal_capacity, block->case_count, err) ||
-        !CM_RESERVE(filter->findings, filter->finding_capacity, block->case_count + 1, err) ||
+        !CM_RESERVE(filter->findings, filter->finding_capacity, block->case_count, err) ||
         !CM_RESERVE(filter->escapes, filter->escape_capacity, block->case_count, err) ||
         !cm_measure(&filter->measures, block, err))
         return false;

@@ -148,6 +148,7 @@ void cm_case_tests_free(cm_case_tests *tests)
         free(test->activities);
         cm_predicates_free(&test->conditions);
         cm_buffer_free(&test->verdicts);
+        cm_buffer_free(&test->hits);
         cm_same_resource_free(&test->same_resource);
         cm_variant_match_free(&test->variants);
         free(test->milestones);

@@ -38,7 +38,7 @@ typedef struct {
     uint32_t *activities;     /* their ids, or CM_NO_ID */
     int64_t limit;            /* a time or a duration */
     cm_predicates conditions; /* the first set's --case-where has the block's verdicts instead */
-    cm_buffer verdicts;
+    cm_buffer verdicts, hits;
     cm_same_resource same_resource;
     cm_variant_match variants;
     cm_milestone *milestones;

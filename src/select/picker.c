@@ -1,11 +1,9 @@
 #include "select/picker.h"
 
-#include "base/cpu.h"
 #include "base/memory.h"
+#include "log/pick.h"
 
 #include <stdlib.h>
-
-#define AT_ONCE 16 /* events: a vector of them */
 
 cm_picker cm_picker_new(cm_block_sink sink, cm_workspace space)
 {
@@ -22,7 +20,7 @@ void cm_picker_free(cm_picker *picker)
 
 bool cm_picker_reserve(cm_picker *picker, const cm_block *block, cm_error *err)
 {
-    return CM_RESERVE(picker->chosen, picker->capacity, block->count + AT_ONCE, err);
+    return CM_RESERVE(picker->chosen, picker->capacity, block->count + 1, err);
 }
 
 uint64_t cm_picker_rows(const cm_picker *picker, const cm_block *block, size_t count)
@@ -52,24 +50,8 @@ bool cm_picker_pass_events(cm_picker *picker, const cm_block *block, size_t coun
     cm_block picked;
     if (count == block->count)
         return pass(picker, block, err);
-    return cm_block_pick(block, picker->chosen, count, &picked, &picker->memory, err) &&
+    return cm_pick_events(block, picker->chosen, count, &picked, &picker->memory, err) &&
            pass(picker, &picked, err);
-}
-
-/* Each case writes down whole vectors of events, and the next one overwrites what is too much or refused. So
- * most cases take one store, and no branch that is a toss-up. */
-CM_CLONED static size_t choose_cases(const cm_block *block, const uint32_t *refusals,
-                                     uint32_t *restrict chosen)
-{
-    size_t count = 0;
-    for (size_t c = 0; c < block->case_count; c++) {
-        const uint32_t first = block->firsts[c], length = block->firsts[c + 1] - first;
-        for (uint32_t done = 0; done < length; done += AT_ONCE)
-            for (uint32_t i = 0; i < AT_ONCE; i++)
-                chosen[count + done + i] = first + done + i;
-        count += length * (refusals[c] == 0);
-    }
-    return count;
 }
 
 bool cm_picker_pass_cases(cm_picker *picker, const cm_block *block, const uint32_t *refusals, cm_error *err)
@@ -80,5 +62,14 @@ bool cm_picker_pass_cases(cm_picker *picker, const cm_block *block, const uint32
         cm_block_store_clear(&picker->held);
     if (!cm_picker_reserve(picker, block, err))
         return false;
-    return cm_picker_pass_events(picker, block, choose_cases(block, refusals, picker->chosen), err);
+    size_t count = 0;
+    for (uint32_t c = 0, cases = (uint32_t)block->case_count, *chosen = picker->chosen; c < cases; c++) {
+        chosen[count] = c;
+        count += refusals[c] == 0;
+    }
+    cm_block picked;
+    if (count == block->case_count)
+        return pass(picker, block, err);
+    return cm_pick_cases(block, picker->chosen, count, &picked, &picker->memory, err) &&
+           pass(picker, &picked, err);
 }

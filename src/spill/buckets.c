@@ -44,7 +44,7 @@ cm_buckets *cm_buckets_new(uint32_t count, uint32_t in_use, cm_scratch *scratch,
                             .tails = tails,
                             .count = count,
                             .memory = memory,
-                            .pages = cm_pages_new(CM_CLAMP(page_size, 256, 16 * CM_KIB), memory),
+                            .pages = cm_pages_new(CM_CLAMP(page_size, 256, 4 * CM_KIB), memory),
                             .file = {.scratch = scratch}};
     return buckets;
 }

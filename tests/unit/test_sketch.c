@@ -56,7 +56,7 @@ TEST(packed_parts_add_up_to_the_whole)
         size_t count = random_below(&seed, CM_COUNT_OF(bins));
         for (size_t i = 0; i < count; i++)
             cm_sketch_add(&whole, bins[i] = cm_sketch_bin(random_duration(&seed)), 1);
-        cm_sketch_add_bins(&part, bins, count);
+        cm_sketch_add_bins(&part, (cm_text){(const char *)bins, count * sizeof *bins});
         cm_sketch_add(&part, (size_t)round, UINT64_C(1) << 40);
         cm_sketch_add(&whole, (size_t)round, UINT64_C(1) << 40);
         cm_buffer packed = {0};

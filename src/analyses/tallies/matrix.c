@@ -25,7 +25,7 @@ bool cm_matrix_init(cm_matrix *matrix, cm_workspace space, uint64_t cells, bool 
     if (cm_matrix_size(cells, with_sums) > space.memory ||
         cells > REDUCED_AT_ONCE + 32 * additions / space.team->size)
         return true;
-    matrix->low_counts = cm_allocate(cells, sizeof *matrix->low_counts, err);
+    matrix->low_counts = cm_map(cells, err);
     matrix->high_counts = cm_allocate(cells, sizeof *matrix->high_counts, err);
     matrix->sums = with_sums ? cm_allocate(cells, sizeof *matrix->sums, err) : NULL;
     return cm_ok(err);
@@ -34,7 +34,7 @@ bool cm_matrix_init(cm_matrix *matrix, cm_workspace space, uint64_t cells, bool 
 void cm_matrix_free(void *state)
 {
     cm_matrix *matrix = state;
-    free(matrix->low_counts);
+    cm_unmap(matrix->low_counts, matrix->cells);
     free(matrix->high_counts);
     free(matrix->sums);
     cm_dictionary_free(&matrix->index);

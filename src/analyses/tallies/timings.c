@@ -5,8 +5,9 @@
 
 #include <stdlib.h>
 
-#define LEAST_BINS 32
+#define LEAST_BINS 64
 #define MOST_BINS 16384
+#define LEAST_PACKED 1024 /* a shorter list has so few bins twice that packing would gain little */
 
 _Static_assert(sizeof(cm_timing) == 64, "a cache line");
 
@@ -29,18 +30,42 @@ void cm_timings_free(cm_timings *timings)
     *timings = (cm_timings){0};
 }
 
+/* realloc would lay each item across two cache lines. */
+static bool grow_items(cm_timings *timings, cm_error *err)
+{
+    const size_t capacity = timings->capacity + timings->capacity / 2 + 8;
+    cm_timing *items = aligned_alloc(sizeof *items, capacity * sizeof *items);
+    if (!items)
+        return cm_fail_memory(err);
+    if (timings->items)
+        memcpy(items, timings->items, timings->keys.count * sizeof *items);
+    free(timings->items);
+    timings->items = items;
+    timings->capacity = capacity;
+    return true;
+}
+
 uint32_t cm_timings_find(cm_timings *timings, cm_text key, cm_error *err)
 {
     const size_t known = timings->keys.count;
-    const uint32_t index = CM_RESERVE(timings->items, timings->capacity, known + 1, err)
-                               ? cm_dictionary_add(&timings->keys, key, err)
-                               : CM_NO_ID;
+    if (known == timings->capacity && !grow_items(timings, err))
+        return CM_NO_ID;
+    const uint32_t index = cm_dictionary_add(&timings->keys, key, err);
     if (index == known)
         timings->items[index] = (cm_timing){.min = INT64_MAX};
     return index;
 }
 
-/* A part is its totals, and then its packed sketch. */
+static bool append_bins(cm_timings *timings, const cm_timing *timing, cm_error *err)
+{
+    const cm_text bins = {(const char *)timing->bins, timing->count * sizeof *timing->bins};
+    if (timing->count < LEAST_PACKED)
+        return cm_buffer_append(&timings->part, bins.bytes, bins.length, err);
+    cm_sketch_add_bins(timings->sketch, bins);
+    return cm_sketch_pack(timings->sketch, &timings->part, err);
+}
+
+/* A part is its totals, and then its list of bins or their packed sketch. */
 static bool pass_on(cm_timings *timings, cm_timing *timing, cm_error *err)
 {
     if (timing->count == 0)
@@ -50,14 +75,14 @@ static bool pass_on(cm_timings *timings, cm_timing *timing, cm_error *err)
         {.total = (cm_sum)timing->carries << 64 | timing->total, .min = timing->min, .max = timing->max},
         .count = timing->count};
     memcpy(part.counters, timing->counters, sizeof part.counters);
-    cm_sketch_add_bins(timings->sketch, timing->bins, timing->count);
+    timings->part.length = 0;
+    const bool passed =
+        (!timings->witness.take || timings->witness.take(timings->witness.context, key, &part, err)) &&
+        cm_buffer_append(&timings->part, &part, sizeof part, err) && append_bins(timings, timing, err) &&
+        cm_sort_add(&timings->sort, (cm_pair){key, cm_buffer_text(&timings->part)}, err);
     *timing = (cm_timing){
         .min = INT64_MAX, .bins = timing->bins, .capacity = timing->capacity, .mark = timing->mark};
-    timings->part.length = 0;
-    return (!timings->witness.take || timings->witness.take(timings->witness.context, key, &part, err)) &&
-           cm_buffer_append(&timings->part, &part, sizeof part, err) &&
-           cm_sketch_pack(timings->sketch, &timings->part, err) &&
-           cm_sort_add(&timings->sort, (cm_pair){key, cm_buffer_text(&timings->part)}, err);
+    return passed;
 }
 
 static bool pass_all_on(cm_timings *timings, cm_error *err)
@@ -124,7 +149,8 @@ static void fold_part(void *context, cm_text value)
     sum->count += part.count;
     for (size_t i = 0; i < CM_TIMING_COUNTERS; i++)
         sum->counters[i] += part.counters[i];
-    cm_sketch_add_packed(r->sketch, cm_text_after(value, sizeof part));
+    (part.count < LEAST_PACKED ? cm_sketch_add_bins
+                               : cm_sketch_add_packed)(r->sketch, cm_text_after(value, sizeof part));
 }
 
 static bool emit_key(void *context, cm_text key, cm_error *err)

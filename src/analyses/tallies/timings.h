@@ -1,7 +1,7 @@
 /* Sums up durations by a key, however many keys there are: their count, total, extremes and quantiles.
  *
  * A sketch for every key would not stay in the cache. So a key lists the bins of its durations, and passes
- * them on as one packed sketch when the list is long. The ranks merge those by key. */
+ * them on, packed if they are many. The ranks merge those by key. */
 #pragma once
 
 #include "analyses/totals.h"

@@ -30,15 +30,13 @@ typedef struct {
 /* Scans padded `text`, which starts with a record, until it has seen at least `line_ends` of them. */
 typedef void cm_scanner(cm_scan *scan, cm_text text, size_t line_ends);
 
-cm_scanner cm_scan_portable, cm_scan_avx2, cm_scan_avx512bw, cm_scan_avx512;
+cm_scanner cm_scan_portable, cm_scan_avx2, cm_scan_avx512;
 
 static inline cm_scanner *cm_scanner_of(cm_kernel kernel)
 {
 #if CM_HAVE_X86_KERNELS
     if (kernel != CM_KERNEL_PORTABLE)
-        return kernel == CM_KERNEL_AVX2       ? cm_scan_avx2
-               : kernel == CM_KERNEL_AVX512BW ? cm_scan_avx512bw
-                                              : cm_scan_avx512;
+        return kernel == CM_KERNEL_AVX2 ? cm_scan_avx2 : cm_scan_avx512;
 #endif
     return cm_scan_portable;
 }

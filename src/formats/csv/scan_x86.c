@@ -36,8 +36,8 @@ CM_TARGET_AVX2 void cm_scan_avx2(cm_scan *scan, cm_text text, size_t line_ends)
     cm_scan_loop((cm_scan_primitives){classify_avx2, list_bits_avx2}, scan, text, line_ends);
 }
 
-CM_TARGET_AVX512BW CM_INLINE void classify_avx512(const char *bytes, char delimiter, cm_strip *strip,
-                                                  size_t word)
+CM_TARGET_AVX512 CM_INLINE void classify_avx512(const char *bytes, char delimiter, cm_strip *strip,
+                                                size_t word)
 {
     __m512i all = _mm512_loadu_si512(bytes);
     strip->delimiters[word] = _mm512_cmpeq_epi8_mask(all, _mm512_set1_epi8(delimiter));
@@ -45,12 +45,6 @@ CM_TARGET_AVX512BW CM_INLINE void classify_avx512(const char *bytes, char delimi
     strip->returns[word] = _mm512_cmpeq_epi8_mask(all, _mm512_set1_epi8('\r'));
     strip->quotes[word] = _mm512_cmpeq_epi8_mask(all, _mm512_set1_epi8('"'));
     strip->low[word] = _mm512_cmple_epu8_mask(all, _mm512_set1_epi8(' '));
-}
-
-/* For Skylake and Cascade Lake, which cannot compress bytes. */
-CM_TARGET_AVX512BW void cm_scan_avx512bw(cm_scan *scan, cm_text text, size_t line_ends)
-{
-    cm_scan_loop((cm_scan_primitives){classify_avx512, list_bits_avx2}, scan, text, line_ends);
 }
 
 CM_TARGET_AVX512 CM_INLINE void list_bits_avx512(uint64_t bits, uint32_t base, uint32_t *out)
