@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("harness", "results")
+pytest.register_assert_rewrite("answers", "harness", "results")
 
 
 @pytest.fixture
