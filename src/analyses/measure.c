@@ -85,14 +85,15 @@ static bool measure_work(cm_measures *measures, const cm_block *block, cm_error 
     return true;
 }
 
+/* Whether a case goes on is a toss-up, so a mask of all ones or none stands in for the branch. */
 static void find_latest_ends(const cm_block *block, cm_case_span *restrict spans)
 {
     const uint32_t *cases = block->cases;
     const cm_time *ends = block->ends;
-    cm_time latest = INT64_MIN;
+    cm_time latest = ends[0];
     for (size_t i = 0, count = block->count, before = 0; i < count; before = cases[i++]) {
-        latest = cases[i] == before ? latest : INT64_MIN;
-        spans[cases[i]].end = latest = CM_MAX(latest, ends[i]);
+        const int64_t goes_on = -(int64_t)(cases[i] == before);
+        spans[cases[i]].end = latest = ends[i] + (CM_MAX(latest - ends[i], 0) & goes_on);
     }
 }
 

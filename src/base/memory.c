@@ -6,8 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define HUGE_PAGE (2 * CM_MIB)
-
 bool cm_fail_memory(cm_error *err)
 {
     return cm_fail(err, "out of memory; try a lower --memory, which spills sooner, or more nodes");
@@ -57,14 +55,14 @@ static size_t whole_pages(size_t size)
 void *cm_map(size_t size, cm_error *err)
 {
     size = whole_pages(size);
-    size_t slack = size >= HUGE_PAGE ? HUGE_PAGE : 0;
+    size_t slack = size >= CM_HUGE_PAGE ? CM_HUGE_PAGE : 0;
     char *raw = mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (raw == MAP_FAILED)
         return out_of_memory(err);
     if (!slack)
         return raw;
     /* Huge pages need an aligned address, so trim the slack around one. */
-    size_t lead = -(uintptr_t)raw % HUGE_PAGE;
+    size_t lead = -(uintptr_t)raw % CM_HUGE_PAGE;
     if (lead)
         munmap(raw, lead);
     munmap(raw + lead + size, slack - lead);
@@ -72,11 +70,14 @@ void *cm_map(size_t size, cm_error *err)
     return raw + lead;
 }
 
-void *cm_map_small_pages(size_t size, cm_error *err)
+void *cm_map_at_once(size_t size, cm_error *err)
 {
-    void *memory = mmap(NULL, whole_pages(size), PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    return memory == MAP_FAILED ? out_of_memory(err) : memory;
+    void *memory = cm_map(size, err);
+#ifdef MADV_POPULATE_WRITE /* since Linux 5.14 */
+    if (memory)
+        madvise(memory, size, MADV_POPULATE_WRITE);
+#endif
+    return memory;
 }
 
 void cm_unmap(void *memory, size_t size)

@@ -20,14 +20,14 @@ bool cm_grow(void *items, size_t *capacity, size_t needed, size_t item_size, cm_
 #define CM_RESERVE(items, capacity, needed, err) \
     ((needed) <= (capacity) || cm_grow(&(items), &(capacity), needed, sizeof *(items), err))
 
+#define CM_HUGE_PAGE (2 * CM_MIB)
+
 /* Zeroed memory straight from the system, on huge pages where the size allows. It is for the large arrays of
  * the hot path, whose page faults would cost more than their work. Release it with cm_unmap and its size. */
 void *cm_map(size_t size, cm_error *err);
 
-/* Likewise, for memory that will be filled at once and in order, and so gains little from huge pages. A
- * virtual machine gives its free huge pages back to its host, from where they return far more slowly than
- * small ones. */
-void *cm_map_small_pages(size_t size, cm_error *err);
+/* Likewise, for memory that will all be filled soon. Where it gets small pages, one call brings them all. */
+void *cm_map_at_once(size_t size, cm_error *err);
 
 void cm_unmap(void *memory, size_t size);
 

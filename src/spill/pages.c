@@ -4,8 +4,9 @@
 
 cm_pages cm_pages_new(size_t page_size, size_t memory)
 {
-    size_t slab_size = cm_power_of_two_at_least(memory / 8);
-    return (cm_pages){.page_size = page_size, .slab_size = CM_CLAMP(slab_size, page_size, 256 * CM_KIB)};
+    const size_t most = memory >= 16 * CM_HUGE_PAGE ? CM_HUGE_PAGE : 256 * CM_KIB;
+    return (cm_pages){.page_size = page_size,
+                      .slab_size = CM_CLAMP(cm_power_of_two_at_least(memory / 8), page_size, most)};
 }
 
 bool cm_pages_available(const cm_pages *pages, size_t memory)
@@ -18,7 +19,7 @@ static bool add_slab(cm_pages *pages, cm_error *err)
 {
     if (!CM_RESERVE(pages->slabs, pages->slab_capacity, pages->slab_count + 1, err))
         return false;
-    char *slab = cm_map_small_pages(pages->slab_size, err);
+    char *slab = cm_map_at_once(pages->slab_size, err);
     if (!slab)
         return false;
     pages->slabs[pages->slab_count++] = slab;
