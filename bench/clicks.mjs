@@ -12,6 +12,8 @@ const ACTIVITIES = Number(process.env.ACTIVITIES ?? 5);
 /** In the page. @param {HTMLElement} button @returns {Promise<{total: number, server: number}>} milliseconds */
 async function timeClick(button) {
   const frame = () => new Promise(requestAnimationFrame);
+  await frame(); // nobody clicks a button before it is painted
+  await frame();
   const began = performance.now();
   button.click();
   while (document.querySelector("main[aria-busy]")) await frame();

@@ -26,7 +26,9 @@ export class Camera {
 
   /** The room that a layout has. */
   frame() {
-    this.#cy.resize();
+    const surface = this.#cy.container();
+    // Cytoscape paints again even if the size is the same.
+    if (surface?.clientWidth !== this.#cy.width() || surface.clientHeight !== this.#cy.height()) this.#cy.resize();
     return { width: this.#cy.width() - 2 * PADDING, height: this.#cy.height() - 2 * PADDING };
   }
 

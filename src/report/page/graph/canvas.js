@@ -70,7 +70,7 @@ export class GraphCanvas {
 
   #start() {
     const cy = cytoscape({
-      container: this.surface, style: STYLE, minZoom: 0.02, maxZoom: 4, pixelRatio: Math.max(devicePixelRatio, 1.5),
+      container: this.surface, style: STYLE, minZoom: 0.02, maxZoom: 4,
       autoungrabify: true, autounselectify: true, boxSelectionEnabled: false,
     });
     const camera = new Camera(cy);

@@ -17,6 +17,19 @@ const COLUMN_SWEEPS = 6;
 /** A tie pulls like a spring up to this length, and with a constant force beyond it. */
 const SLACK = 40;
 
+/** @param {Stop} stop */
+function pullOn({ x, ties }) {
+  let force = 0;
+  let moment = 0;
+  for (const { to, weight } of ties) {
+    const pull = weight / Math.max(Math.abs(to.x - x), SLACK);
+    force += pull;
+    moment += pull * to.x;
+  }
+  force ||= 1e-9;
+  return { force, wanted: moment / force };
+}
+
 /** Moves each stop to where its ties pull it. Stops that would collide move as one block. @param {Stop[]} layer */
 function relax(layer) {
   /** @type {{first: number, force: number, x: number}[]} */
@@ -24,9 +37,7 @@ function relax(layer) {
   let offset = 0;
   const offsets = layer.map((stop, i) => (offset += i ? layer[i - 1].right + stop.left : 0));
   layer.forEach((stop, first) => {
-    const pull = (/** @type {Tie} */ tie) => tie.weight / Math.max(Math.abs(tie.to.x - stop.x), SLACK);
-    const force = sumOf(stop.ties, pull) || 1e-9;
-    const wanted = sumOf(stop.ties, (tie) => pull(tie) * tie.to.x) / force;
+    const { force, wanted } = pullOn(stop);
     let block = { first, force, x: wanted - offsets[first] };
     for (let last; (last = blocks.at(-1)) && last.x > block.x; blocks.pop()) {
       const joint = last.force + block.force;
