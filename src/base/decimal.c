@@ -26,18 +26,31 @@ static bool take_exponent(cm_text *rest, int64_t *exponent)
     return true;
 }
 
+static cm_sum power_of_ten(int exponent)
+{
+    static const uint64_t powers[] = {1,      10,      100,      1000,      10000,
+                                      100000, 1000000, 10000000, 100000000, 1000000000};
+    cm_sum power = powers[exponent % 10];
+    for (; exponent >= 10; exponent -= 10)
+        power *= 10 * powers[9];
+    return power;
+}
+
 /* The first `count` digits of whole and fraction together, continued with zeros. */
 static bool leading_digits(cm_text whole, cm_text fraction, int64_t count, cm_sum *value)
 {
-    int significant = 0;
-    for (size_t i = 0; (int64_t)i < count; i++) {
-        int digit = i < whole.length                     ? whole.bytes[i]
-                    : i - whole.length < fraction.length ? fraction.bytes[i - whole.length]
-                                                         : '0';
-        *value = *value * 10 + (unsigned)(digit - '0');
-        if (*value && ++significant > CM_DECIMAL_DIGITS)
+    const int64_t written = CM_MIN(count, (int64_t)(whole.length + fraction.length));
+    int64_t significant = 0;
+    cm_sum digits = 0;
+    for (size_t i = 0; (int64_t)i < written; i++) {
+        const int digit = i < whole.length ? whole.bytes[i] : fraction.bytes[i - whole.length];
+        digits = digits * 10 + (unsigned)(digit - '0');
+        if (digits && ++significant > CM_DECIMAL_DIGITS)
             return false;
     }
+    if (digits && significant + count - written > CM_DECIMAL_DIGITS)
+        return false;
+    *value = digits ? digits * power_of_ten((int)(count - written)) : 0;
     return true;
 }
 
@@ -71,16 +84,6 @@ bool cm_decimal_is_ambiguous(cm_text text)
 static cm_sum size_of(cm_sum rank)
 {
     return rank < ZERO ? ZERO - rank : rank - ZERO;
-}
-
-static cm_sum power_of_ten(int exponent)
-{
-    static const uint64_t powers[] = {1,      10,      100,      1000,      10000,
-                                      100000, 1000000, 10000000, 100000000, 1000000000};
-    cm_sum power = powers[exponent % 10];
-    for (; exponent >= 10; exponent -= 10)
-        power *= 10 * powers[9];
-    return power;
 }
 
 cm_sum cm_decimal_floor(cm_sum rank, int digits)

@@ -6,6 +6,7 @@
 #include "spill/pair_sort.h"
 
 #define RUN_BUFFER (128 * CM_KIB)
+#define USUAL_PAIR 64 /* bytes, which mostly lie across two cache lines */
 
 typedef struct {
     cm_spool pairs;
@@ -67,7 +68,9 @@ static bool end_run(runs *all, cm_error *err)
 /* Sorted pairs lie all over the memory, so the ones that come soon are fetched ahead. */
 static const char *sorted_pair(const cm_sorter *sorter, size_t place)
 {
-    __builtin_prefetch(sorter->pairs.bytes + sorter->entries[CM_MIN(place + 12, sorter->count - 1)].offset);
+    const char *soon = sorter->pairs.bytes + sorter->entries[CM_MIN(place + 12, sorter->count - 1)].offset;
+    cm_prefetch_at(soon, 0);
+    cm_prefetch_at(soon, USUAL_PAIR);
     return sorter->pairs.bytes + sorter->entries[place].offset;
 }
 
