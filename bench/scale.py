@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the figures of docs/scale.md, and prints them as tables.
 
-  ranks      strong and weak efficiency from one rank to two
+  ranks      strong and weak efficiency from one rank to two, and what the machine itself allows
   spill      the time per event at 10 GB against 1 GB, under a budget
   lanes      two ranks with the lanes and the chunk of 1,024, against the default
   check      the simulation against real runs on one rank and two
@@ -15,10 +15,12 @@ from __future__ import annotations
 
 import argparse
 import shutil
+import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,6 +30,7 @@ from study import count, counts, size
 
 GIB = 1 << 30
 Table = list[dict[str, str]]
+SHORT_REPEATS = 5  # times as many of runs that take a fraction of a second
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ class Run:
         return self.engine - float(self.metrics["phases"]["writing"]["max_s"])
 
 
+Job = Callable[[], Run]
+
+
 class Bench:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options = options
@@ -65,78 +71,96 @@ class Bench:
             path.unlink()
 
     def mine(self, command: Sequence[object], log: Path, *options: object) -> Run:
-        out = self.folder / "results"
-        shutil.rmtree(out, ignore_errors=True)
+        out = Path(tempfile.mkdtemp(dir=self.folder)) / "results"
         seconds = timed([*command, "mine", log, "-o", out, "--quiet", *options])
-        return Run(seconds, read_json(out / "metrics.json"), read_json(out / "summary.json")["events"], digest(out))
+        run = Run(seconds, read_json(out / "metrics.json"), read_json(out / "summary.json")["events"], digest(out))
+        shutil.rmtree(out.parent)
+        return run
 
-    def real(self, *jobs: tuple[object, ...]) -> list[Run]:
-        """The median run of each job: its ranks, its log and its options. The jobs take turns."""
-        turns = [
-            [self.mine([*launch("mpirun", int(str(n))), self.program], Path(str(log)), *rest) for n, log, *rest in jobs]
-            for _ in range(self.options.repeats)
-        ]
-        return [sorted(runs, key=lambda run: run.engine)[len(runs) // 2] for runs in zip(*turns)]
+    def real(self, ranks: int, log: Path, *options: object) -> Job:
+        return lambda: self.mine([*launch("mpirun", ranks), self.program], log, *options)
+
+    def side_by_side(self, log: Path) -> Run:
+        """The slower of two separate jobs of one rank. They share nothing but the machine."""
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(lambda _: self.mine([self.program], log), range(2)), key=lambda run: run.seconds)
+
+    def in_turns(self, *jobs: Job, times: int = 1) -> list[Sequence[Run]]:
+        """The runs of each job."""
+        return list(zip(*([job() for job in jobs] for _ in range(times * self.options.repeats))))
+
+    def fastest(self, *jobs: Job) -> list[Run]:
+        """A simulation has no noise, so it is held against the runs that have least."""
+        return [min(runs, key=lambda run: run.engine) for runs in self.in_turns(*jobs, times=SHORT_REPEATS)]
 
     def simulate(self, ranks: int, log: Path, *options: object, **settings: object) -> Run:
         variables = [f"{name}={value}" for name, value in settings.items()]
         return self.mine(["env", *variables, *launch("simgrid", ranks)], log, *options)
 
-    def block_costs(self, lane_counts: Sequence[int]) -> list[str]:
-        """Nanoseconds for a basic block of each phase, where a real core does a rank's share with that many lanes."""
-        with self.log(self.options.share) as log:
-            real = self.real(*((1, log, "--lanes", lanes) for lanes in lane_counts))
-            counted = [self.simulate(1, log, "--lanes", lanes, BLOCK_NS=1000) for lanes in lane_counts]
-        return [costs_of(*pair) for pair in zip(real, counted)]
+    def block_costs(self, real: Run, log: Path, lanes: int) -> str:
+        """Nanoseconds for a basic block of each phase, from a real core that mined the log with that many lanes."""
+        counted = self.simulate(1, log, "--lanes", lanes, BLOCK_NS=1000)
+        blocks = {name: counted.phase(name) * 1e6 for name in real.metrics["phases"]}
+        return ",".join(f"{real.phase(name) * 1e9 / n if n else 1:.4f}" for name, n in blocks.items())
 
 
-def costs_of(real: Run, counted: Run) -> str:
-    blocks = {name: counted.phase(name) * 1e6 for name in real.metrics["phases"]}
-    return ",".join(f"{real.phase(name) * 1e9 / n if n else 1:.4f}" for name, n in blocks.items())
+def median_time(runs: Sequence[Run]) -> str:
+    return f"{statistics.median(run.seconds for run in runs):.2f} s"
+
+
+def with_quartiles(shares: Sequence[float], sign: str = "") -> str:
+    """Of ratios within each turn, which a machine's drifting speed touches less than it does the times."""
+    low, middle, high = statistics.quantiles(shares, method="inclusive") if len(shares) > 1 else [*shares] * 3
+    return f"{middle:{sign}.0%} ({low:{sign}.0%} to {high:{sign}.0%})"
 
 
 def ranks_figures(bench: Bench) -> Table:
     with bench.log(4 * GIB) as log, bench.log(8 * GIB) as double:
-        one, two, weak = bench.real((1, log), (2, log), (2, double))
+        two, one, weak, apart = bench.in_turns(
+            bench.real(2, log), bench.real(1, log), bench.real(2, double), lambda: bench.side_by_side(log)
+        )
+    studies = {
+        "Strong, 4 GB": (two, [a.seconds / b.seconds / 2 for a, b in zip(one, two)]),
+        "Weak, 4 GB a rank": (weak, [a.seconds / b.seconds * b.events / a.events / 2 for a, b in zip(one, weak)]),
+        "Two separate jobs": (apart, [a.engine / b.engine for a, b in zip(one, apart)]),
+    }
     return [
-        {"Study": name, "1 rank": f"{one.seconds:.2f} s", "2 ranks": f"{run.seconds:.2f} s"}
-        | {"Efficiency": f"{one.seconds / run.seconds * run.events / one.events / 2:.0%}"}
-        for name, run in (("Strong, 4 GB", two), ("Weak, 4 GB a rank", weak))
+        {"Study": name, "1 rank": median_time(one), "2 ranks": median_time(runs), "Efficiency": with_quartiles(shares)}
+        for name, (runs, shares) in studies.items()
     ]
 
 
-def against_the_first(labels: Sequence[str], runs: Sequence[Run]) -> Table:
-    costs = [run.seconds / run.events for run in runs]
-    return [
-        {"Job": label, "Time": f"{run.seconds:.2f} s", "Per event": f"{cost * 1e9:.1f} ns"}
-        | {"More": f"{cost / costs[0] - 1:+.0%}"}
-        for label, run, cost in zip(labels, runs, costs)
-    ]
+def second_against_first(labels: Sequence[str], first: Sequence[Run], second: Sequence[Run]) -> Table:
+    more = [(b.seconds / b.events) / (a.seconds / a.events) - 1 for a, b in zip(first, second)]
+    return [dict(zip(labels, map(median_time, (first, second)))) | {"More per event": with_quartiles(more, "+")}]
 
 
 def spill_figures(bench: Bench) -> Table:
     budget = ("--memory", "256M", "--scratch", bench.folder)
     with bench.log(GIB) as small, bench.log(10 * GIB) as large:
-        return against_the_first(("1 GB", "10 GB"), bench.real((2, small, *budget), (2, large, *budget)))
+        runs = bench.in_turns(bench.real(2, small, *budget), bench.real(2, large, *budget))
+    return second_against_first(("1 GB", "10 GB"), *runs)
 
 
 def lanes_figures(bench: Bench) -> Table:
     with bench.log(2 * GIB) as log:
-        return against_the_first(("Default", "--lanes 1024"), bench.real((2, log), (2, log, "--lanes", 1024)))
+        runs = bench.in_turns(bench.real(2, log), bench.real(2, log, "--lanes", 1024), times=2)
+    return second_against_first(("Default", "--lanes 1024"), *runs)
 
 
 def check_figures(bench: Bench) -> Table:
     """The costs come from one rank and one share, so that is left out: it would be right by construction."""
-    [costs], table = bench.block_costs([2]), []
-    for ranks, shares in ((1, 4), (2, 2), (2, 8)):
-        with bench.log(shares * bench.options.share) as log:
-            [real] = bench.real((ranks, log))
-            simulated = bench.simulate(ranks, log, BLOCK_NS=costs, LINK_GBITS=80, LATENCY_US=0.2)  # shared memory
-        table.append(
-            {"Ranks": str(ranks), "Events": f"{real.events:,}", "Real": f"{real.engine * 1e3:.0f} ms"}
-            | {"Simulated": f"{simulated.engine * 1e3:.0f} ms", "Error": f"{simulated.engine / real.engine - 1:+.0%}"}
-        )
-    return table
+    with ExitStack() as stack:
+        logs = {shares: stack.enter_context(bench.log(shares * bench.options.share)) for shares in (1, 2, 4, 8)}
+        points = [(1, logs[4]), (2, logs[2]), (2, logs[8])]
+        sample, *real = bench.fastest(bench.real(1, logs[1], "--lanes", 2), *(bench.real(*point) for point in points))
+        shared_memory = {"BLOCK_NS": bench.block_costs(sample, logs[1], 2), "LINK_GBITS": 80, "LATENCY_US": 0.2}
+        simulated = [bench.simulate(ranks, log, **shared_memory) for ranks, log in points]
+    return [
+        {"Ranks": str(ranks), "Events": f"{run.events:,}", "Real": f"{run.engine * 1e3:.0f} ms"}
+        | {"Simulated": f"{model.engine * 1e3:.0f} ms", "Error": f"{model.engine / run.engine - 1:+.0%}"}
+        for (ranks, _), run, model in zip(points, real, simulated)
+    ]
 
 
 def simulated_point(bench: Bench, ranks: int, costs: str) -> tuple[Run, Run | None]:
@@ -152,7 +176,9 @@ def simulated_point(bench: Bench, ranks: int, costs: str) -> tuple[Run, Run | No
 
 
 def simulated_figures(bench: Bench) -> Table:
-    costs = bench.block_costs(bench.options.ranks)
+    with bench.log(bench.options.share) as log:
+        samples = bench.fastest(*(bench.real(1, log, "--lanes", lanes) for lanes in bench.options.ranks))
+        costs = [bench.block_costs(sample, log, lanes) for sample, lanes in zip(samples, bench.options.ranks)]
     points = [simulated_point(bench, *pair) for pair in zip(bench.options.ranks, costs)]
     first, first_by_time = points[0]
     table = []
