@@ -6,9 +6,7 @@ import logs
 import reference as ref
 import reference_questions as plain
 from answers import assert_drivers, table
-from results import (
-    assert_same_bytes,
-)
+from results import assert_same_bytes
 from samples import TINY
 
 

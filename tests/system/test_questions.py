@@ -8,9 +8,7 @@ import logs
 import reference as ref
 import reference_questions as plain
 from answers import QUESTIONS, assert_answers, assert_periods, assert_slowest, table
-from results import (
-    assert_same_bytes,
-)
+from results import assert_same_bytes
 from samples import TINY, A, B, long_sample, random_sample
 
 
