@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
 
@@ -48,9 +49,11 @@ static void print_result(void *context, const char *text)
 /* Prints the error, if there is one and this rank is the one that speaks. */
 static void conclude(cm_error *err)
 {
-    if (fflush(stdout) != 0 || ferror(stdout))
+    const bool is_written = fflush(stdout) == 0 && !ferror(stdout);
+    const bool reader_has_left = cm_ok(err) && !is_written && errno == EPIPE; /* as `head` does */
+    if (!is_written)
         cm_error_set_system(err, "cannot write to standard output");
-    if (!cm_ok(err) && cm_launched_first())
+    if (!cm_ok(err) && !reader_has_left && cm_launched_first())
         cm_print_message(err->status == CM_STOPPED ? "" : "error: ", err->message);
 }
 

@@ -1,5 +1,6 @@
 """Help, wrong usage, and what is said where."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -114,6 +115,13 @@ def test_guesses_go_to_standard_error_and_the_summary_to_standard_output(casemil
 def test_a_failed_standard_output_is_an_error(casemill):
     with open("/dev/full", "w") as full:
         assert "standard output" in casemill.run("--help", stdout=full, status=1).stderr
+
+
+def test_a_reader_that_has_left_draws_no_message(casemill):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as pipe:
+        assert casemill.run("mine", "--help", stdout=pipe, status=1).stderr == ""
 
 
 def test_settings_hold_what_affects_the_result_and_metrics_the_rest(casemill):
