@@ -22,7 +22,7 @@ for n in 1 2 3 4; do
     ip -n host$n link set lo up
 done
 
-export OMPI_MCA_plm_rsh_agent=$0 OMPI_MCA_plm_rsh_no_tree_spawn=1 OMPI_MCA_mpi_yield_when_idle=1
+export OMPI_MCA_plm=rsh OMPI_MCA_plm_rsh_agent=$0 OMPI_MCA_plm_rsh_no_tree_spawn=1 OMPI_MCA_mpi_yield_when_idle=1
 export OMPI_MCA_btl=self,vader,tcp OMPI_MCA_btl_tcp_if_include=mpi0 OMPI_MCA_oob_tcp_if_include=mpi0
 "$0" host1 mpirun -q --host host1:2,host2:2,host3:2,host4:2 --bind-to none "${@@Q}" >&2
 for n in 1 2 3 4; do

@@ -140,6 +140,7 @@ def test_a_table_keeps_its_types():
     with package.open(table, case="Order", ranks=2) as log:
         assert log.mine().tables["dfg"].select(["min_s", "max_s"]).to_pylist() == [{"min_s": 3600, "max_s": 7200}]
         assert log.mine(hours="Sun 00:00-03:30").summary["case_duration_s"]["max"] == 5400  # by Berlin's clock
+        assert repr(log) == "<casemill.Log table: 4 events in 2 cases>"
         events = log.events()
     for ours, theirs in [("case", "Order"), *((name, name) for name in table.column_names[1:] if name != "time")]:
         assert events[ours].type == table[theirs].type
@@ -152,8 +153,10 @@ def test_a_long_table_keeps_its_order_and_its_row_numbers(monkeypatch):
     names = [f"step {number}" for number in range(100)]
     table = pa.table({"case": [1] * 100, "activity": names, "time": ["2024-01-01"] * 100})
     assert package.mine(table.to_reader(3), ranks=2, quiet=True).tables["variants"]["activities"].to_pylist() == [names]
-    with pytest.raises(package.Error, match="^the table, row 100"):
-        package.mine(table.set_column(2, "time", [["2024-01-01"] * 99 + ["never"]]), ranks=1)
+    for row in (2, 100):
+        times = ["never" if number == row else "2024-01-01" for number in range(1, 101)]
+        with pytest.raises(package.Error, match=rf"^the table, row {row}\b"):
+            package.mine(table.set_column(2, "time", [times]), ranks=1)
 
 
 def test_events_go_on_into_pandas(orders):

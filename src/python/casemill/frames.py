@@ -44,15 +44,20 @@ def write_part(part: pa.Table, path: Path) -> None:
     pq.write_table(part, path, compression="none", use_dictionary=coded, write_statistics=False, store_schema=False)
 
 
+def part_name(rows_before: int) -> str:
+    """These sort in the table's order, and the first gives the report its title."""
+    return f"table+{rows_before:015}" if rows_before else "table"
+
+
 def write(frame: Any, folder: Path) -> pa.Schema:
-    """All cores write files, each of which is named after the number of rows before it."""
+    """All cores write files."""
     folder.mkdir()
     cores = len(os.sched_getaffinity(0))
     try:
         with pa.RecordBatchReader.from_stream(frame) as reader, ThreadPoolExecutor(cores) as pool:
             writing: collections.deque[Future[None]] = collections.deque()
             for number, part in enumerate(parts_of(reader)):
-                writing.append(pool.submit(write_part, part, folder / f"{number * PART_ROWS:015}.parquet"))
+                writing.append(pool.submit(write_part, part, folder / part_name(number * PART_ROWS)))
                 if len(writing) > cores:  # so that a stream need not fit in memory
                     writing.popleft().result()
             for future in writing:
@@ -66,9 +71,9 @@ def reword(message: str, folder: Path) -> str:
     """Speaks of the table and its rows, where the program named those files."""
 
     def place(match: re.Match[str]) -> str:
-        return f"the table, row {int(match[1]) + int(match[2])}" if match[2] else "the table"
+        return f"the table, row {int(match[1] or 0) + int(match[2])}" if match[2] else "the table"
 
-    return re.sub(rf"{re.escape(str(folder))}(?:/(\d+)\.parquet(?:,? row (\d+))?)?", place, message)
+    return re.sub(rf"{re.escape(str(folder))}(?:/table(?:\+(\d+))?(?:,? row (\d+))?)?", place, message)
 
 
 def zone_of(schema: pa.Schema) -> str | None:
