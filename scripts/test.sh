@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/test.sh [--all | options of ctest]
-# Installs the tools, builds, and runs the linters and all tests but the slow ones.
-# --all runs those too; then it builds with the sanitizers and runs the quick ones again.
+# Installs the tools, builds, and runs the linters and the tests. Last come the slow tests, and the quick ones again under
+# the sanitizers. A machine that has used 12 minutes by then leaves those out, to end within 25, unless --all is given.
 # With options of ctest, such as `-L unit` or `-R system_mine`, it runs just those tests.
 set -euo pipefail
 
@@ -64,12 +64,15 @@ install_arrow_python
 install_page_tools
 
 build build-test
-case ${1-} in
-"") run_tests build-test -LE slow ;;
---all)
-    run_tests build-test
-    build build-sanitize -DCASEMILL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
-    run_tests build-sanitize -R '^test_|^system_(mine|cli)$|^acceptance_(input|select|models)$'
-    ;;
-*) run_tests build-test "$@" ;;
-esac
+if [[ $# -gt 0 && $1 != --all ]]; then
+    run_tests build-test "$@"
+    exit
+fi
+run_tests build-test -LE slow
+if [[ $# -eq 0 ]] && ((SECONDS > 12 * 60)); then
+    echo "Skipped for lack of time: the slow tests and the sanitizers. scripts/test.sh --all runs them."
+    exit
+fi
+run_tests build-test -L slow
+build build-sanitize -DCASEMILL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
+run_tests build-sanitize -R '^test_|^system_(mine|cli)$|^acceptance_(input|select|models)$'

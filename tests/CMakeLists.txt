@@ -15,7 +15,7 @@ if(CASEMILL_SANITIZE)
   target_sources(casemill PRIVATE leak_check.c)
 endif()
 
-# These also have the label slow. CI has 25 minutes on two cores, so it leaves them to `scripts/test.sh --all`.
+# These also have the label slow. scripts/test.sh runs them last, if it has the time.
 set(slow_tests
     acceptance_scale system_budget system_generate system_parquet system_questions system_scale system_select
     system_server system_simulated system_slow_rank system_slurm system_study system_wheel
