@@ -123,6 +123,13 @@ def test_any_table_is_a_log(orders, read):
     assert dict(result.tables) == dict(want.tables)
 
 
+def test_arrows_threads_get_nothing_that_needs_the_interpreter():
+    content = bytes(range(100))
+    references = sys.getrefcount(content)
+    reader = package.tables.reader_of(content)
+    assert sys.getrefcount(content) == references and reader.read() == content
+
+
 def test_a_table_keeps_its_types():
     at = functools.partial(datetime.datetime, 2024, 3, 31, tzinfo=zoneinfo.ZoneInfo("Europe/Berlin"))
     table = pa.table(

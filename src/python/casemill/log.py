@@ -19,7 +19,7 @@ from .keywords import Keywords, documented
 from .messages import WARNING, Error, tell
 from .result import Result, lies_within
 from .server import Server
-from .tables import Tables, in_zone
+from .tables import Tables, in_zone, reader_of
 
 # Such a ' keeps a spreadsheet from running a cell of a saved file, and has no place in a table.
 GUARDED = re.compile(rb"'[-+=@\t\r]")
@@ -66,7 +66,7 @@ class Log:
     def events(self, **options: Any) -> pa.Table:
         """The selected events, with the columns that `casemill convert` writes."""
         _, files = self._ask({"command": "convert", "arguments": self._keywords.words(options)})
-        table = in_zone(pq.read_table(pa.BufferReader(files["events.parquet"])), self._about["timezone"])
+        table = in_zone(pq.read_table(reader_of(files["events.parquet"])), self._about["timezone"])
         came_in = dict(zip(self._schema.names, self._schema.types)) if self._schema else {}
         roles = {"start": None, "end": None, **self._about["roles"]}
         for index, name in enumerate(table.column_names):

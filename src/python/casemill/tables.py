@@ -27,9 +27,16 @@ def in_zone(table: pa.Table, zone: str) -> pa.Table:
     return table.cast(pa.schema(fields))
 
 
+def reader_of(content: bytes) -> pa.BufferReader:
+    """Of a copy that Arrow owns. A thread of Arrow's that lets go of Python's bytes late can hang the exit."""
+    copy = pa.allocate_buffer(len(content))
+    pa.FixedSizeBufferWriter(copy).write(content)
+    return pa.BufferReader(copy)
+
+
 def read_csv(content: bytes, types: Mapping[str, str]) -> pa.Table:
     table = pyarrow.csv.read_csv(
-        pa.BufferReader(content),
+        reader_of(content),
         pyarrow.csv.ReadOptions(block_size=min(len(content) + 1, LARGEST_BLOCK)),  # a row may be of any length
         pyarrow.csv.ParseOptions(newlines_in_values=True),
         pyarrow.csv.ConvertOptions(
