@@ -21,7 +21,7 @@ PART_ROWS = 1 << 19
 
 def parts_of(reader: pa.RecordBatchReader) -> Iterator[pa.Table]:
     """At least one, so that an empty table still has its columns."""
-    waiting, given = reader.schema.empty_table(), False
+    waiting, given = pa.Table.from_batches([], reader.schema), False  # empty_table() would import pandas
     for batch in reader:
         waiting = pa.Table.from_batches([*waiting.to_batches(), batch], reader.schema)
         while waiting.num_rows >= PART_ROWS:
