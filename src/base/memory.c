@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
+
+#define MAPPINGS_BETWEEN_TRIALS 16
 
 bool cm_fail_memory(cm_error *err)
 {
@@ -70,13 +73,40 @@ void *cm_map(size_t size, cm_error *err)
     return raw + lead;
 }
 
-void *cm_map_at_once(size_t size, cm_error *err)
+static void *map_small_pages(size_t size, cm_error *err)
+{
+    void *memory = mmap(NULL, whole_pages(size), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    return memory == MAP_FAILED ? out_of_memory(err) : memory;
+}
+
+static void *map_huge_pages(size_t size, cm_error *err)
 {
     void *memory = cm_map(size, err);
-#ifdef MADV_POPULATE_WRITE /* since Linux 5.14 */
+#ifdef MADV_POPULATE_WRITE /* since Linux 5.14. Before it, huge pages seem to cost nothing */
     if (memory)
         madvise(memory, size, MADV_POPULATE_WRITE);
 #endif
+    return memory;
+}
+
+static int64_t nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+void *cm_map_at_once(size_t size, cm_mapping_costs *costs, cm_error *err)
+{
+    if (size < CM_HUGE_PAGE)
+        return map_small_pages(size, err);
+    const bool tries_the_dearer = ++costs->mappings % MAPPINGS_BETWEEN_TRIALS == 0;
+    const bool is_huge = (costs->huge <= costs->small) != tries_the_dearer;
+    const int64_t began = nanoseconds();
+    void *memory = is_huge ? map_huge_pages(size, err) : map_small_pages(size, err);
+    int64_t *cost = is_huge ? &costs->huge : &costs->small;
+    *cost = (*cost + nanoseconds() - began) / 2;
     return memory;
 }
 

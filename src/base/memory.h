@@ -26,8 +26,15 @@ bool cm_grow(void *items, size_t *capacity, size_t needed, size_t item_size, cm_
  * the hot path, whose page faults would cost more than their work. Release it with cm_unmap and its size. */
 void *cm_map(size_t size, cm_error *err);
 
-/* Likewise, for memory that will all be filled soon. Where it gets small pages, one call brings them all. */
-void *cm_map_at_once(size_t size, cm_error *err);
+/* What pages of either size have lately cost, in nanoseconds a mapping. Start it zeroed. */
+typedef struct {
+    int64_t small, huge;
+    size_t mappings;
+} cm_mapping_costs;
+
+/* Likewise, for one of many equal pieces that will all be filled soon, on the pages that come more quickly.
+ * Those are the huge ones, unless a virtual machine has to fetch them back from its host. */
+void *cm_map_at_once(size_t size, cm_mapping_costs *costs, cm_error *err);
 
 void cm_unmap(void *memory, size_t size);
 

@@ -19,7 +19,7 @@ static bool add_slab(cm_pages *pages, cm_error *err)
 {
     if (!CM_RESERVE(pages->slabs, pages->slab_capacity, pages->slab_count + 1, err))
         return false;
-    char *slab = cm_map_at_once(pages->slab_size, err);
+    char *slab = cm_map_at_once(pages->slab_size, &pages->costs, err);
     if (!slab)
         return false;
     pages->slabs[pages->slab_count++] = slab;

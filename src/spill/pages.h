@@ -9,6 +9,7 @@ typedef struct {
     size_t slab_count, slab_capacity;
     size_t fresh;   /* bytes at the end of the last slab that were never handed out */
     char *returned; /* a list through the pages' first bytes */
+    cm_mapping_costs costs;
 } cm_pages;
 
 /* `page_size` is a power of two. `memory` is about how much will be taken. */
