@@ -67,7 +67,8 @@ char *cm_output_stage(cm_output *output, const char *name, cm_error *err)
     char *path = cm_format(err, "%s%s%s", output->staged, name ? "/" : "", name ? name : "");
     if (!path)
         return NULL;
-    int descriptor = cm_make_parents(path) ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
+    int descriptor =
+        cm_make_parents_unsynced(path) ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : -1;
     if (descriptor >= 0 && close(descriptor) == 0)
         return path;
     cm_error_set_system(err, "cannot write %s", output->options->output);

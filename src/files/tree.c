@@ -12,17 +12,27 @@
 
 #include "base/file.h"
 
-bool cm_make_parents(const char *path)
+static bool make_parents(const char *path, bool syncs)
 {
     char *folder = strdup(path);
     bool made = folder != NULL;
     for (char *slash = folder; made && (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        made =
-            access(folder, F_OK) == 0 || (mkdir(folder, 0777) == 0 ? cm_sync_name(folder) : errno == EEXIST);
+        made = access(folder, F_OK) == 0 ||
+               (mkdir(folder, 0777) == 0 ? !syncs || cm_sync_name(folder) : errno == EEXIST);
     }
     free(folder);
     return made;
+}
+
+bool cm_make_parents(const char *path)
+{
+    return make_parents(path, true);
+}
+
+bool cm_make_parents_unsynced(const char *path)
+{
+    return make_parents(path, false);
 }
 
 /* readdir and nftw allocate, which a signal handler must not. */

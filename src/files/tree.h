@@ -7,6 +7,10 @@
 /* Makes the folders above `path`, and puts their names on disk. */
 bool cm_make_parents(const char *path);
 
+/* Likewise within a tree that will be synced as a whole, where each wait would be for all that came before.
+ */
+bool cm_make_parents_unsynced(const char *path);
+
 /* Removes as much as it can. Safe in a signal handler. */
 void cm_remove_tree(const char *path);
 

@@ -11,11 +11,13 @@
 #include "results/result_files.h"
 
 #define BATCH 32768
-#define MOST_STORED 8  /* fields of one table */
-#define DENSE_SIDE 256 /* up to here, a count matrix is also stored whole */
+#define ROWS_BETWEEN_SYNCS (8 * BATCH) /* so that the disk works meanwhile */
+#define MOST_STORED 8                  /* fields of one table */
+#define DENSE_SIDE 256                 /* up to here, a count matrix is also stored whole */
 
 /* A failed HDF5 call returns a negative id, on which the next one fails too. So a flag is enough. */
 typedef struct {
+    const char *path;
     hid_t file, dataset_creation;
     bool failed;
     cm_error *err;
@@ -163,6 +165,8 @@ static void write_columns(h5_file *h5, hid_t group, const cm_table *table, uint6
         }
         for (const column *c = columns; rows && c < end; c++)
             write_rows(h5, c->dataset, c->stored_type, cursor.index - rows, rows, c->values);
+        if (cursor.index % ROWS_BETWEEN_SYNCS == 0)
+            cm_start_syncing(h5->path);
     }
     cm_table_cursor_free(&cursor);
     for (const column *c = columns; c < end; c++) {
@@ -198,8 +202,8 @@ static bool write_file(const char *path, const cm_answer *answer, cm_error *err)
     H5Pset_obj_track_times(creation, false);
     H5Pset_file_locking(access, false, true); /* nobody else knows the file, and Lustre may have no locks */
     H5Pset_sieve_buf_size(access, 0);         /* batches are large, and a sieve would read before it writes */
-    h5_file h5 = {H5Fcreate(path, H5F_ACC_TRUNC, creation, access), H5Pcreate(H5P_DATASET_CREATE), false,
-                  err};
+    h5_file h5 = {path, H5Fcreate(path, H5F_ACC_TRUNC, creation, access), H5Pcreate(H5P_DATASET_CREATE),
+                  false, err};
     H5Pset_obj_track_times(h5.dataset_creation, false);
     write_attribute(&h5, "format_version", CM_RESULTS_FORMAT_VERSION);
     write_attribute(&h5, "events", totals->events);
