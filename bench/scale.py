@@ -115,18 +115,19 @@ def with_quartiles(shares: Sequence[float], sign: str = "") -> str:
 
 
 def ranks_figures(bench: Bench) -> Table:
-    with bench.log(4 * GIB) as log, bench.log(8 * GIB) as double:
-        two, one, weak, apart = bench.in_turns(
-            bench.real(2, log), bench.real(1, log), bench.real(2, double), lambda: bench.side_by_side(log)
+    with bench.log(2 * GIB) as half, bench.log(4 * GIB) as log:
+        one, two, share, apart = bench.in_turns(
+            bench.real(1, log), bench.real(2, log), bench.real(1, half), lambda: bench.side_by_side(half)
         )
+    weak = [a.seconds / b.seconds * b.events / a.events / 2 for a, b in zip(share, two)]
     studies = {
-        "Strong, 4 GB": (two, [a.seconds / b.seconds / 2 for a, b in zip(one, two)]),
-        "Weak, 4 GB a rank": (weak, [a.seconds / b.seconds * b.events / a.events / 2 for a, b in zip(one, weak)]),
-        "Two separate jobs": (apart, [a.engine / b.engine for a, b in zip(one, apart)]),
+        "Strong, 4 GB": (one, two, [a.seconds / b.seconds / 2 for a, b in zip(one, two)]),
+        "Weak, 2 GB to 4 GB": (share, two, weak),
+        "Two separate jobs of 2 GB": (share, apart, [a.engine / b.engine for a, b in zip(share, apart)]),
     }
     return [
-        {"Study": name, "1 rank": median_time(one), "2 ranks": median_time(runs), "Efficiency": with_quartiles(shares)}
-        for name, (runs, shares) in studies.items()
+        {"Study": name, "1 rank": median_time(a), "2 ranks": median_time(b), "Efficiency": with_quartiles(shares)}
+        for name, (a, b, shares) in studies.items()
     ]
 
 
