@@ -9,8 +9,7 @@ static cm_kernel best_supported(void)
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") ||
         !__builtin_cpu_supports("pclmul"))
         return CM_KERNEL_PORTABLE;
-    /* The processors that have AVX-512 without VBMI2 slow their clock for it, and lose more than they gain.
-     */
+    /* Processors with AVX-512 but no VBMI2 slow their clock for it, and lose more than they gain. */
     return __builtin_cpu_supports("avx512vbmi2") ? CM_KERNEL_AVX512 : CM_KERNEL_AVX2;
 #else
     return CM_KERNEL_PORTABLE;

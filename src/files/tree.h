@@ -7,8 +7,7 @@
 /* Makes the folders above `path`, and puts their names on disk. */
 bool cm_make_parents(const char *path);
 
-/* Likewise within a tree that will be synced as a whole, where each wait would be for all that came before.
- */
+/* Only makes them, for a tree that will be synced as a whole. */
 bool cm_make_parents_unsynced(const char *path);
 
 /* Removes as much as it can. Safe in a signal handler. */
