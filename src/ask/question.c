@@ -3,7 +3,9 @@
 #include "ask/panel.h"
 #include "base/memory.h"
 
-bool cm_question_project(const cm_question *question, cm_projection *projection, cm_error *err)
+/* Adds the columns that a question needs of its log. A table that no analysis gives, or that the options do
+ * not ask for, is wrong usage. */
+static bool project(const cm_question *question, cm_projection *projection, cm_error *err)
 {
     cm_panel panel = {0};
     return cm_panel_choose(&panel, question->options, question->tables, err) &&
@@ -108,7 +110,7 @@ bool cm_ask(cm_log *log, cm_selection *selection, const cm_question *question, c
 bool cm_mine(cm_job *job, const cm_question *question, cm_mined *mined, cm_error *err)
 {
     cm_projection projection = {0};
-    cm_question_project(question, &projection, err);
+    project(question, &projection, err);
     const bool loaded = cm_selection_load(&mined->selection, job, &projection, &mined->log, err);
     cm_projection_free(&projection);
     return loaded && cm_ask(&mined->log, &mined->selection, question, &mined->answer, err);

@@ -17,10 +17,6 @@ typedef struct {
     bool may_be_empty; /* a selection of nothing is no error */
 } cm_question;
 
-/* Not collective. Adds the columns that a question needs of its log. Each must be one that cm_schema_find
- * finds, with a slot. A table that no analysis gives, or that the options do not ask for, is wrong usage. */
-bool cm_question_project(const cm_question *question, cm_projection *projection, cm_error *err);
-
 /* Collective. The selection must have met the log. Every rank's totals get the numbers of events and cases.
  * Release the zeroed answer with cm_answer_free, also after a failure, and before the selection and the log.
  */

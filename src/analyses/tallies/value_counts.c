@@ -77,8 +77,8 @@ static void rebuild(cm_value_counts *counts, int64_t coarseness, cm_error *err)
     cm_value_counts_free(&old);
 }
 
-/* With one digit there are fewer numbers than fit, so this ends. */
-bool cm_value_counts_coarsen(cm_value_counts *counts, int64_t coarseness, cm_error *err)
+/* Makes it at least that coarse. With one digit there are fewer numbers than fit, so this ends. */
+static bool coarsen(cm_value_counts *counts, int64_t coarseness, cm_error *err)
 {
     if (coarseness > counts->coarseness)
         rebuild(counts, coarseness, err);
@@ -104,10 +104,10 @@ bool cm_value_counts_add_text(cm_value_counts *counts, uint32_t code, cm_text va
                               cm_error *err)
 {
     if (counts->coarseness == CM_GIVEN_UP || value.length > CM_LONGEST_VALUE)
-        return cm_value_counts_coarsen(counts, CM_GIVEN_UP, err);
+        return coarsen(counts, CM_GIVEN_UP, err);
     const uint32_t id = add_rounded(counts, value, sums, err);
     return id != CM_NO_ID && (code >= CM_CELL_PLAIN || remember(counts, code, id, err)) &&
-           cm_value_counts_coarsen(counts, 0, err);
+           coarsen(counts, 0, err);
 }
 
 typedef struct {

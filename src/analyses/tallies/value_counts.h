@@ -61,9 +61,6 @@ static inline bool cm_value_counts_add(cm_value_counts *counts, cm_cell cell, co
     return true;
 }
 
-/* Makes it at least that coarse. */
-bool cm_value_counts_coarsen(cm_value_counts *counts, int64_t coarseness, cm_error *err);
-
 /* At the end: makes all keys texts for people. Many numbers become a few bands with about as many cases each.
  */
 bool cm_value_counts_finish(cm_value_counts *counts, cm_error *err);

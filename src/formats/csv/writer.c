@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "files/escape.h"
 #include "formats/signature.h"
-#include "time/format.h"
 
 /* Readers trim the blanks around a field that has no quotes, and drop a byte order mark before a row. */
 static bool needs_quotes(cm_text text)
@@ -99,12 +98,6 @@ void cm_csv_seconds(cm_writer *table, cm_sum microseconds)
 {
     char cell[CM_NUMBER_SIZE];
     add_cell(table, cell, cm_format_seconds(microseconds, cell));
-}
-
-void cm_csv_time(cm_writer *table, cm_time time)
-{
-    char cell[CM_ISO_TIME_SIZE];
-    add_cell(table, cell, cm_time_format(time, cell));
 }
 
 void cm_csv_end_row(cm_writer *table)

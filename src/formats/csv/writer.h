@@ -29,7 +29,6 @@ void cm_csv_text(cm_writer *table, cm_text text);
 void cm_csv_count(cm_writer *table, uint64_t count);
 void cm_csv_fraction(cm_writer *table, double value);
 void cm_csv_seconds(cm_writer *table, cm_sum microseconds);
-void cm_csv_time(cm_writer *table, cm_time time);
 void cm_csv_empty(cm_writer *table);
 
 void cm_csv_end_row(cm_writer *table);
