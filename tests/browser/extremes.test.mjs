@@ -106,3 +106,20 @@ test("a page that cannot hold everything says what it left out, and ranks bottle
   const slowest = readCsv(out, "tables/dfg.csv").sort((a, b) => b.total_s - a.total_s).slice(0, 25);
   assert.deepEqual((await tableOf(page, "Steps by waiting time")).map((row) => row.Step), slowest.map((step) => `${step.source} → ${step.target}`));
 });
+
+test("a map that Cytoscape shrank while it was hidden has its size back as soon as it is shown", async (t) => {
+  const page = await openReport(t, mine(ORDERS));
+  const widths = await page.locator(".surface").evaluate(async (surface) => {
+    const [view, canvas] = [surface.closest(".view"), surface.querySelector("canvas")];
+    const frames = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    const before = canvas.width;
+    window.setTimeout = () => 0; // so that Cytoscape cannot catch up by itself
+    view.hidden = true;
+    await frames();
+    surface._cyreg.cy.resize();
+    view.hidden = false;
+    await frames();
+    return { before, after: canvas.width, isExact: canvas.clientWidth === surface.clientWidth && canvas.clientHeight === surface.clientHeight };
+  });
+  assert.deepEqual(widths, { before: widths.before, after: widths.before, isExact: true });
+});

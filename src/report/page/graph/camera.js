@@ -27,8 +27,9 @@ export class Camera {
   /** The room that a layout has. */
   frame() {
     const surface = this.#cy.container();
-    // Cytoscape paints again even if the size is the same.
-    if (surface?.clientWidth !== this.#cy.width() || surface.clientHeight !== this.#cy.height()) this.#cy.resize();
+    const canvas = surface?.querySelector("canvas");
+    // Cytoscape paints again even if the size is the same. Its own width() would not tell that it shrank a hidden canvas.
+    if (surface?.clientWidth !== canvas?.clientWidth || surface?.clientHeight !== canvas?.clientHeight) this.#cy.resize();
     return { width: this.#cy.width() - 2 * PADDING, height: this.#cy.height() - 2 * PADDING };
   }
 
