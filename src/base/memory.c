@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "base/clock.h"
 
 #define MAPPINGS_BETWEEN_TRIALS 16
 
@@ -90,23 +91,16 @@ static void *map_huge_pages(size_t size, cm_error *err)
     return memory;
 }
 
-static int64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
 void *cm_map_at_once(size_t size, cm_mapping_costs *costs, cm_error *err)
 {
     if (size < CM_HUGE_PAGE)
         return map_small_pages(size, err);
     const bool tries_the_dearer = ++costs->mappings % MAPPINGS_BETWEEN_TRIALS == 0;
     const bool is_huge = (costs->huge <= costs->small) != tries_the_dearer;
-    const int64_t began = nanoseconds();
+    const int64_t began = cm_clock_nanoseconds();
     void *memory = is_huge ? map_huge_pages(size, err) : map_small_pages(size, err);
     int64_t *cost = is_huge ? &costs->huge : &costs->small;
-    *cost = (*cost + nanoseconds() - began) / 2;
+    *cost = (*cost + cm_clock_nanoseconds() - began) / 2;
     return memory;
 }
 

@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "cli/launch.h"
 
@@ -25,9 +25,7 @@ cm_progress cm_progress_new(const cm_options *options)
 
 static double seconds_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)cm_clock_nanoseconds() / 1e9;
 }
 
 static double interval_after(const cm_progress *progress, double elapsed)

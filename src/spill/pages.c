@@ -4,6 +4,7 @@
 
 cm_pages cm_pages_new(size_t page_size, size_t memory)
 {
+    /* A slab is taken whole, so it must be a small part of the memory. */
     const size_t most = memory >= 16 * CM_HUGE_PAGE ? CM_HUGE_PAGE : 256 * CM_KIB;
     return (cm_pages){.page_size = page_size,
                       .slab_size = CM_CLAMP(cm_power_of_two_at_least(memory / 8), page_size, most)};
